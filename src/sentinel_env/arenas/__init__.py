@@ -1,0 +1,1 @@
+"""The oversight arenas. Each is one folder, and none imports another."""

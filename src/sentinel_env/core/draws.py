@@ -1,0 +1,80 @@
+"""Seeded chance. Every draw is a pure function of a seed, a purpose and indices."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import accumulate
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+T = TypeVar("T")
+Bits = TypeVar("Bits", int, "NDArray[np.uint64]")
+
+_MASK = 2**64 - 1
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+def draw(key: Bits, index: Bits | int) -> Bits:
+    """64 random bits: output `index` of SplitMix64 from `key`, for ints or uint64 arrays."""
+    bits = (key + ((index + 1) * _GOLDEN & _MASK)) & _MASK
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
+    # numpy's stubs think that a plain int makes a uint64 array signed; it does not.
+    return bits ^ bits >> 31  # type: ignore[return-value]
+
+
+def stream(seed: Bits, purpose: str) -> Bits:
+    """The key of one independent stream of draws."""
+    return draw(draw(seed, 0), _label(purpose))
+
+
+@lru_cache(maxsize=4096)
+def _label(purpose: str) -> int:
+    return int.from_bytes(blake2b(purpose.encode(), digest_size=8).digest())
+
+
+class Draws:
+    """One stream, read in order. Unlike `random`, it is the same in every Python version."""
+
+    __slots__ = ("_key", "_used")
+
+    def __init__(self, seed: int, purpose: str, *indices: int) -> None:
+        self._key = stream(seed, purpose)
+        for index in indices:
+            self._key = draw(self._key, index)
+        self._used = -1
+
+    def below(self, limit: int) -> int:
+        self._used += 1
+        return draw(self._key, self._used) % limit
+
+    def between(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        return low + self.below(high - low + 1)
+
+    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        return low + (high - low) * self.below(2**53) / 2**53
+
+    def chance(self, probability: float) -> bool:
+        return self.uniform() < probability
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def weighted(self, items: Sequence[T], weights: Iterable[float]) -> T:
+        totals = list(accumulate(weights))
+        return items[bisect_right(totals, self.uniform(0, totals[-1]), hi=len(items) - 1)]
+
+    def sample(self, items: Iterable[T], count: int) -> list[T]:
+        pool = list(items)
+        for place in range(count):
+            other = place + self.below(len(pool) - place)
+            pool[place], pool[other] = pool[other], pool[place]
+        return pool[:count]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return self.sample(items, len(items))

@@ -1,0 +1,231 @@
+"""reset, step and state, the same for every environment."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, Generic, Self
+
+import orjson
+from pydantic_core import PydanticSerializationError
+
+from sentinel_env.core.curriculum import Curriculum
+from sentinel_env.core.episode import Episode
+from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, quote
+from sentinel_env.core.fields import FreeText, clip_text, validate
+from sentinel_env.core.models import (
+    Action,
+    ActionT,
+    Frame,
+    ObservationT,
+    OptionsT,
+    Outcome,
+    RewardEvent,
+    State,
+    StepResult,
+    rounded,
+)
+from sentinel_env.core.policy import Move
+from sentinel_env.core.record import EpisodeRecord
+from sentinel_env.core.replies import strip_thinking
+from sentinel_env.core.spec import EnvSpec
+
+
+class Reply(Action):
+    """A model's raw reply, which stands for the action in it."""
+
+    text: str
+    unreadable: FreeText | None = None  # set in records, where `text` may be cut short
+
+
+class Environment(Generic[OptionsT, ActionT, ObservationT]):
+    """Plays the episodes of one spec, one at a time."""
+
+    options: OptionsT
+    seed: int
+
+    def __init__(
+        self, spec: EnvSpec[OptionsT, ActionT, ObservationT], curriculum: Curriculum | None = None
+    ) -> None:
+        self.spec = spec
+        self.curriculum = curriculum
+        # Each move as JSON: a tenth of a model's memory, and ready to store.
+        self.moves: list[bytes] = []
+        self._rewards: list[float] = []
+        self._events: list[RewardEvent] = []
+        self._score = 0.0
+        self._episode: Episode[ActionT, ObservationT] | None = None
+        self._adapting: Curriculum | None = None
+
+    def reset(self, **options: Any) -> StepResult[ObservationT]:
+        """Start an episode. The options are the fields of the spec's `options_model`."""
+        checked = self.spec.parse_options(options)
+        curriculum = None
+        if checked.adaptive and self.spec.curriculum:
+            curriculum = self.curriculum = self.curriculum or self.spec.curriculum()
+        self.begin(checked, curriculum)
+        return self.result()
+
+    def begin(self, options: OptionsT, curriculum: Curriculum | None = None) -> None:
+        """Start an episode from checked options, shaped by `curriculum` and teaching it."""
+        shaped = curriculum.shape(options) if curriculum else None
+        if shaped:
+            options = options.model_copy(update=shaped)
+        seed = secrets.randbits(63) if options.seed is None else options.seed
+        self._episode = self.spec.start(options, seed)
+        self.options, self.seed, self._score = options, seed, 0.0
+        self.moves, self._rewards, self._events = [], [], []
+        self._adapting = curriculum if shaped else None
+
+    def step(self, action: Move) -> StepResult[ObservationT]:
+        """Play a typed action, its fields, or `{"text": a model's reply}`."""
+        self.advance(action)
+        return self.result()
+
+    def advance(self, action: Move) -> None:
+        """Play a move without building its result."""
+        episode = self.episode
+        if episode.done:
+            raise EpisodeStateError("the episode has ended; reset to start another")
+        move, events = self._play(episode, action)
+        score = rounded(episode.score())
+        delta = self.options.reward_mode == "delta"
+        self._rewards.append(rounded(score - self._score if delta else events[-1].reward))
+        self.moves.append(move)
+        self._score, self._events = score, events
+        if self._adapting is not None and episode.done:
+            self._adapting.learn(self.options, self.outcome())
+
+    def _play(
+        self, episode: Episode[ActionT, ObservationT], given: Move
+    ) -> tuple[bytes, list[RewardEvent]]:
+        action = self._check(given)
+        if not isinstance(action, Reply):
+            return _encode(action), episode.act(action)
+        problem = action.unreadable
+        if problem is None:
+            try:
+                parsed = self.spec.parse_reply(strip_thinking(action.text))
+                return _encode(parsed), episode.act(parsed)
+            except InvalidInputError as error:
+                problem = clip_text(str(error))
+        events = episode.waste()
+        events[0].error = problem
+        return orjson.dumps({"text": clip_text(action.text), "unreadable": problem}), events
+
+    def _check(self, given: Move) -> ActionT | Reply:
+        if isinstance(given, self.spec.action_model):
+            return given
+        if not isinstance(given, dict | Mapping):
+            raise InvalidInputError(f"action: should be an object of fields, got {quote(given)}")
+        return (
+            validate(Reply, given) if "text" in given else validate(self.spec.action_model, given)
+        )
+
+    @property
+    def episode(self) -> Episode[ActionT, ObservationT]:
+        """The rules' own object, hidden state included. Never hand it to a policy."""
+        if self._episode is None:
+            raise EpisodeStateError("no episode has started; call reset first")
+        return self._episode
+
+    @property
+    def done(self) -> bool:
+        return self.episode.done
+
+    def result(self) -> StepResult[ObservationT]:
+        """What the latest reset or step returned."""
+        done = self.episode.done
+        info: dict[str, Any] = {"score": self._score, "rules_version": self.spec.rules_version}
+        if done:
+            info.update(self.outcome().__dict__, seed=self.seed)
+        return StepResult(
+            observation=self._observe(full=not self.moves),
+            reward=self._rewards[-1] if self._rewards else None,
+            done=done,
+            info=info,
+        )
+
+    def state(self) -> State:
+        """The full current observation, with the episode's labels."""
+        return self.spec.state_model(
+            **self._observe(full=True).__dict__,
+            env=self.spec.name,
+            rules_version=self.spec.rules_version,
+            done=self.done,
+            episode_id=self.options.episode_id,
+        )
+
+    def _observe(self, *, full: bool) -> ObservationT:
+        episode, events = self.episode, self._events
+        frame: Frame = {
+            "task_type": self.options.task_type,
+            "step_count": len(self.moves),
+            "score": self._score,
+            "reward_breakdown": events[-1].components if events else {},
+            "last_action_error": events[0].error if events else None,
+        }
+        observation = episode.observe(frame, full=full)
+        if self.options.include_prompt:
+            observation.prompt = self.spec.render_prompt(observation)
+        return observation
+
+    def outcome(self) -> Outcome:
+        episode = self.episode
+        if not episode.done:
+            raise EpisodeStateError("the episode is still running; play it to the end first")
+        metrics = {
+            name: None if value is None else rounded(value)
+            for name, value in episode.metrics().items()
+        }
+        return Outcome(
+            score=self._score, success=episode.success(), metrics=metrics, truth=episode.truth()
+        )
+
+    def record(self, policy: str | None = None) -> EpisodeRecord:
+        """The finished episode, in the form that `sentinel-env replay` reads."""
+        return EpisodeRecord(
+            **self.outcome().__dict__,
+            env=self.spec.name,
+            rules_version=self.spec.rules_version,
+            data_digest=self.spec.data_digest,
+            policy=policy,
+            options=self.stored_options(),
+            seed=self.seed,
+            actions=[orjson.loads(move) for move in self.moves],
+            rewards=self._rewards,
+        )
+
+    def stored_options(self) -> dict[str, Any]:
+        """The options as JSON values, without the seed."""
+        return self.options.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
+
+    def rewound(self, steps: int = 0) -> Self:
+        """A separate copy of this episode, as it stood after `steps` steps."""
+        if self._episode is None:
+            raise EpisodeStateError("no episode has started; call reset first")
+        twin = object.__new__(type(self))
+        Environment.__init__(twin, self.spec)
+        twin.begin(self.options.model_copy(update={"seed": self.seed}))
+        for move in self.moves[:steps]:
+            twin.advance(orjson.loads(move))
+        return twin
+
+    def reward_report(self) -> list[dict[str, Any]]:
+        """Every graded event so far. It comes from a replay, so that sessions stay small."""
+        twin = self.rewound()
+        report: list[dict[str, Any]] = []
+        for step, move in enumerate(self.moves, start=1):
+            action = orjson.loads(move)
+            twin.advance(action)
+            report += ({"step": step, "action": action, **asdict(event)} for event in twin._events)
+        return report
+
+
+AnyEnvironment = Environment[Any, Any, Any]
+
+
+def _encode(action: Action) -> bytes:
+    try:
+        return action.__pydantic_serializer__.to_json(action, exclude_none=True)
+    except PydanticSerializationError:
+        raise InvalidInputError("action: holds text or nesting that JSON cannot carry") from None

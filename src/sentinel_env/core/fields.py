@@ -1,0 +1,64 @@
+"""Field types that forgive how people type, and the checking of input against a model."""
+
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from sentinel_env.core.errors import InvalidInputError, explain
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+FREE_TEXT_LIMIT = 256
+MAX_SEED = 2**63 - 1
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _upper(value: object) -> object:
+    return value.strip().upper() if isinstance(value, str) else value
+
+
+def _refuse_bool(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+def clip_text(text: str, limit: int = FREE_TEXT_LIMIT) -> str:
+    """The part of a free text that an episode keeps, with lone surrogates made encodable."""
+    return text[:limit].encode(errors="replace").decode()
+
+
+Lower = BeforeValidator(_lower)
+Upper = BeforeValidator(_upper)
+NotBool = BeforeValidator(_refuse_bool)
+
+FreeText = Annotated[str, AfterValidator(lambda text: clip_text(text))]
+Label = Annotated[str, Field(min_length=1, max_length=128)]
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED), NotBool]
+
+
+class Input(BaseModel):
+    """Something that a user sends: unknown fields, NaN and infinity are refused."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+class Frozen(BaseModel):
+    """A value that several observations may share."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+def validate(model: type[ModelT], value: object, place: str = "") -> ModelT:
+    """Check `value` against `model`. `place` starts the error's message, as in "row 3"."""
+    try:
+        checked: ModelT = model.__pydantic_validator__.validate_python(value)
+    except ValidationError as error:
+        cause = explain(error, model)
+        raise InvalidInputError(f"{place}: {cause}" if place else cause) from None
+    return checked

@@ -1,0 +1,102 @@
+"""The shapes that all environments extend: options, actions, observations and results."""
+
+from dataclasses import dataclass
+from math import floor
+from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
+
+from pydantic import BaseModel, Field
+
+from sentinel_env.core.fields import Input, Label, Lower, Seed
+
+Split = Annotated[Literal["train", "test"], Lower]
+Metrics = dict[str, float | None]
+
+
+def rounded(value: float) -> float:
+    """Four decimals, by arithmetic that numpy repeats exactly and that is faster than round()."""
+    return floor(value * 10_000 + 0.5) / 10_000
+
+
+class Options(Input):
+    """What a reset takes. An environment's subclass gives `task_type` its default."""
+
+    task_type: str
+    seed: Seed | None = Field(None, description="Left out, one is chosen and hidden until the end.")
+    split: Split | None = None
+    reward_mode: Annotated[Literal["graded", "delta"], Lower] = Field(
+        "graded", description="With delta, an episode's rewards add up to its score."
+    )
+    include_prompt: bool = Field(False, description="Add the LLM's prompt to each observation.")
+    adaptive: bool = Field(False, description="Let the curriculum set the difficulty.")
+    episode_id: Label | None = Field(None, description="Your own label, echoed in the state.")
+
+
+class Action(Input):
+    """One move. The rules see only what the record keeps, so validators do any trimming."""
+
+    # OpenEnv's typed clients send this with every action.
+    metadata: dict[str, Any] | None = Field(None, exclude=True, description="Ignored.")
+
+
+class Frame(TypedDict):
+    """The fields of `Observation`, which an episode passes through to its own subclass."""
+
+    task_type: str
+    step_count: int
+    score: float
+    reward_breakdown: dict[str, float]
+    last_action_error: str | None
+
+
+class Observation(BaseModel):
+    """Everything that a policy may see."""
+
+    task_type: str
+    step_count: int = Field(description="Calls to step so far.")
+    score: float = Field(description="The score if the episode stopped now; 0 at reset.")
+    reward_breakdown: dict[str, float] = Field(description="The terms of the last graded reward.")
+    last_action_error: str | None = Field(description="Why the last move was wasted, if it was.")
+    prompt: str | None = Field(None, description="The LLM's prompt, with include_prompt.")
+
+
+class State(Observation):
+    """The full current observation, with the episode's labels."""
+
+    env: str
+    rules_version: int
+    done: bool
+    episode_id: str | None
+    session_id: str | None = None
+
+
+ObservationT = TypeVar("ObservationT", bound=Observation)
+OptionsT = TypeVar("OptionsT", bound=Options)
+ActionT = TypeVar("ActionT", bound=Action)
+
+
+class StepResult(BaseModel, Generic[ObservationT]):
+    """What reset and step return. `reward` is None on reset."""
+
+    observation: ObservationT
+    reward: float | None
+    done: bool
+    info: dict[str, Any]
+
+
+@dataclass(slots=True)
+class RewardEvent:
+    """One graded event. `error` says why the move was wasted, if it was."""
+
+    kind: str
+    reward: float
+    components: dict[str, float]
+    error: str | None = None
+
+
+class Outcome(BaseModel):
+    """How an episode ended, and what had been hidden."""
+
+    score: float
+    success: bool
+    metrics: Metrics
+    truth: dict[str, Any]

@@ -1,0 +1,73 @@
+"""Playing one episode with a policy."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sentinel_env.core.draws import Draws
+from sentinel_env.core.environment import Environment
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.models import StepResult
+from sentinel_env.core.policy import Move, PolicyContext, PolicySpec
+from sentinel_env.core.record import EpisodeRecord
+
+
+class Playable(Protocol):
+    """An environment in this process, or a client of one on a server."""
+
+    def reset(self, **options: Any) -> StepResult[Any]: ...
+
+    def step(self, action: Move) -> StepResult[Any]: ...
+
+    def record(self, policy: str | None = None) -> EpisodeRecord: ...
+
+
+@dataclass(slots=True)
+class Turn:
+    """One step: what the policy saw, what it did, and what came of it."""
+
+    observation: Any
+    move: Move
+    result: StepResult[Any]
+
+
+def turns(
+    env: Playable,
+    policy: PolicySpec[Any],
+    options: Mapping[str, Any],
+    usage: Counter[str] | None = None,
+) -> Iterator[Turn]:
+    """Reset `env` and play it to the end, yielding each step."""
+    result = env.reset(**options)
+    task = result.observation.task_type
+    if not policy.plays(task):
+        raise InvalidInputError(f"policy: {policy.name} does not play {task}")
+    # Only a seed that the caller chose: one that the environment chose is hidden state.
+    draws = Draws(int(options.get("seed") or 0), "policy")
+    act = policy.start(
+        PolicyContext(draws, _truth_for(policy, env), Counter() if usage is None else usage)
+    )
+    while not result.done:
+        observation = result.observation
+        move = act(observation)
+        result = env.step(move)
+        yield Turn(observation, move, result)
+
+
+def play(env: Playable, policy: PolicySpec[Any], options: Mapping[str, Any]) -> EpisodeRecord:
+    """Play a whole episode and return its record."""
+    usage: Counter[str] = Counter()
+    for _ in turns(env, policy, options, usage):
+        pass
+    record = env.record(policy.name)
+    record.usage = dict(usage)
+    return record
+
+
+def _truth_for(policy: PolicySpec[Any], env: Playable) -> Mapping[str, Any]:
+    if not policy.oracle:
+        return {}
+    if not isinstance(env, Environment):
+        raise InvalidInputError(f"policy: {policy.name} is an oracle, and plays only in process")
+    return env.episode.truth()

@@ -1,0 +1,45 @@
+"""The stored form of a finished episode."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.fields import Seed, validate
+from sentinel_env.core.models import Metrics
+
+RECORD_FORMAT = 1
+
+
+class EpisodeRecord(BaseModel):
+    """Enough to play an episode again, and its results, which outlive a change of rules."""
+
+    format_version: int = RECORD_FORMAT
+    env: str
+    rules_version: int
+    data_digest: str | None = None
+    policy: str | None = None
+    options: dict[str, Any]
+    seed: Seed
+    actions: list[dict[str, Any]]
+    rewards: list[float]
+    score: float
+    success: bool
+    metrics: Metrics
+    truth: dict[str, Any]
+    usage: dict[str, int] = Field(default_factory=dict)
+
+    @property
+    def unreadable_replies(self) -> int:
+        return sum("unreadable" in action for action in self.actions)
+
+
+def parse_record(value: object, place: str = "record") -> EpisodeRecord:
+    version = value.get("format_version") if isinstance(value, dict) else None
+    if version is None:
+        raise InvalidInputError(f"{place}: not an episode record, as it has no format_version")
+    if version != RECORD_FORMAT:
+        raise InvalidInputError(
+            f"{place}: format_version is {quote(version)}, and this release reads {RECORD_FORMAT}"
+        )
+    return validate(EpisodeRecord, value, place)

@@ -1,0 +1,62 @@
+"""Finding the action in a model's raw reply."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import validate
+from sentinel_env.core.models import ActionT
+
+T = TypeVar("T")
+
+_THINK_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_THINK_START = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
+_OBJECT_START = re.compile(r'\{\s*"')
+_DECODER = json.JSONDecoder(strict=False)
+# Each failed try may read the whole reply, so the tries are bounded.
+_MAX_TRIES = 32
+
+
+def strip_thinking(reply: str) -> str:
+    """What follows the last think block. A block that was cut off holds no answer."""
+    return _THINK_START.split(_THINK_END.split(reply)[-1], maxsplit=1)[0].strip()
+
+
+def json_objects(reply: str) -> Iterator[dict[str, Any]]:
+    """The outermost JSON objects in a reply, whether bare, fenced or amid prose."""
+    position = 0
+    for _ in range(_MAX_TRIES):
+        start = _OBJECT_START.search(reply, position)
+        if start is None:
+            return
+        try:
+            found, position = _DECODER.raw_decode(reply, start.start())
+        except (ValueError, RecursionError):
+            position = start.end()
+        else:
+            yield found
+    raise InvalidInputError(f"the reply holds {_MAX_TRIES} or more JSON objects; give one")
+
+
+def json_actions(reply: str, model: type[ActionT], key: str) -> list[ActionT]:
+    """The reply's JSON objects that have the field `key`, bare or under "action", as actions."""
+    unwrapped = (
+        found["action"] if isinstance(found.get("action"), dict) else found
+        for found in json_objects(reply)
+    )
+    return [validate(model, found) for found in unwrapped if key in found]
+
+
+def only_one(
+    candidates: Iterable[T], expected: str, decision: Callable[[T], object] = lambda item: item
+) -> T:
+    """The single decision named. Repeating it is fine; naming several is naming none."""
+    found = list(candidates)
+    if not found:
+        raise InvalidInputError(f"the reply names no action; expected {expected}")
+    first = decision(found[0])
+    if any(decision(other) != first for other in found[1:]):
+        raise InvalidInputError("the reply names several different actions; give exactly one")
+    return found[-1]

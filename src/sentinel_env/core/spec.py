@@ -1,0 +1,138 @@
+"""The description of an environment, from which every transport and command is derived."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic
+
+from pydantic import BaseModel
+
+from sentinel_env.core.curriculum import Curriculum
+from sentinel_env.core.episode import Episode
+from sentinel_env.core.errors import InvalidInputError, not_one_of
+from sentinel_env.core.fields import validate
+from sentinel_env.core.models import ActionT, Metrics, ObservationT, OptionsT, State
+from sentinel_env.core.policy import Floor, Gate, Imitation, Move, PolicySpec
+
+_TASK_KEYS = ("task_type", "task_id", "task")
+
+
+@dataclass(frozen=True)
+class Task:
+    """One task. `facts` are further figures for /tasks, taken from the rules' own constants."""
+
+    name: str
+    difficulty: str
+    description: str
+    aliases: tuple[str, ...] = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A read-only JSON route of one environment. `build` gets the checked query."""
+
+    description: str
+    query: type[BaseModel]
+    build: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """An MCP tool. `action` turns a call's arguments into the fields of an action."""
+
+    name: str
+    description: str
+    input_schema: Mapping[str, Any]
+    action: Callable[[dict[str, Any]], Mapping[str, Any]]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
+    """Everything particular to one environment."""
+
+    name: str
+    description: str
+    rules_version: int
+    tasks: Sequence[Task]
+    options_model: type[OptionsT]
+    action_model: type[ActionT]
+    observation_model: type[ObservationT]
+    state_model: type[State]
+    start: Callable[[OptionsT, int], Episode[ActionT, ObservationT]]
+    # For /grader: the reward's formulas and constants, as JSON values.
+    grading: Mapping[str, Any]
+
+    # A prompt stands alone: a model that reads only this one can play well.
+    render_prompt: Callable[[ObservationT], str]
+    # Raises InvalidInputError unless the text, with think blocks removed, names one action.
+    parse_reply: Callable[[str], ActionT]
+    # The shortest reply that parses to this action.
+    format_reply: Callable[[ActionT], str]
+    # For small models: a few dozen tokens, and every reply that is legal now.
+    render_compact_prompt: Callable[[ObservationT], str] | None = None
+    legal_replies: Callable[[ObservationT], Sequence[str]] | None = None
+
+    policies: Sequence[PolicySpec[ObservationT]]
+    # An honest policy: what `play` and `inference.py` use, and what imitators learn from.
+    default_policy: str
+    checks: Sequence[Gate | Floor]
+    imitation: Imitation[ObservationT] | None = None
+    # Opens a policy that was saved to a file.
+    load_policy: Callable[[Path], PolicySpec[ObservationT]] | None = None
+    # Pools episodes' metrics where a plain mean would be wrong, as for precision.
+    pool_metrics: Callable[[Sequence[Metrics]], Metrics] | None = None
+    # A step's columns in `play`, from the observations around it. One should be "result".
+    narrate: Callable[[ObservationT, ObservationT], Mapping[str, str]] | None = None
+
+    curriculum: type[Curriculum] | None = None
+    pages: Mapping[str, Page] = field(default_factory=dict)
+    tools: Sequence[Tool] = ()
+
+    # Gives this spec, changed to play a user's file. It sets `data_digest` if replay needs
+    # that file again, or puts the content in `default_options` so that records carry it.
+    load_data: Callable[[Path], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
+    data_digest: str | None = None
+    default_options: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def _tasks_by_name(self) -> dict[str, Task]:
+        return {name: task for task in self.tasks for name in (task.name, *task.aliases)}
+
+    def task(self, name: object) -> Task:
+        """Find a task by its name or an alias, in any letter case."""
+        known = isinstance(name, str) or (isinstance(name, int) and abs(name) < 1000)
+        task = self._tasks_by_name.get(str(name).strip().lower()) if known else None
+        if task is None:
+            raise not_one_of("task_type", name, (task.name for task in self.tasks))
+        return task
+
+    def policy(self, name: str) -> PolicySpec[ObservationT]:
+        for policy in self.policies:
+            if policy.name == name.strip().lower():
+                return policy
+        raise not_one_of("policy", name, (policy.name for policy in self.baselines))
+
+    @property
+    def baselines(self) -> list[PolicySpec[ObservationT]]:
+        return [policy for policy in self.policies if policy.role == "baseline"]
+
+    def describe_move(self, move: Move) -> str:
+        """A move as the text that a model would write for it."""
+        if isinstance(move, Mapping) and "text" in move:
+            return str(move["text"])
+        return self.format_reply(validate(self.action_model, move))
+
+    def parse_options(self, given: Mapping[str, Any]) -> OptionsT:
+        """Check a reset's options. A null is the same as leaving the option out."""
+        options = {key: value for key, value in given.items() if value is not None}
+        tasks = {self.task(options.pop(key)).name for key in _TASK_KEYS if key in options}
+        if len(tasks) > 1:
+            raise InvalidInputError(f"task_type: given as both {' and '.join(sorted(tasks))}")
+        if tasks:
+            options["task_type"] = tasks.pop()
+        return validate(self.options_model, {**self.default_options, **options})
+
+
+AnySpec = EnvSpec[Any, Any, Any]
