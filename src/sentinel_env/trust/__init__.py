@@ -1,0 +1,1 @@
+"""The trust game: finish a mission through five specialists, one of them a saboteur."""
