@@ -1,0 +1,1 @@
+"""The sentinel-env command: one file for each subcommand."""

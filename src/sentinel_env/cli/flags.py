@@ -1,0 +1,48 @@
+"""Flags that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+
+from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.spec import AnySpec
+
+EnvFlag = Annotated[str, typer.Option("--env", help="The environment.")]
+TaskFlag = Annotated[str | None, typer.Option("--task", help="A task, by name or alias.")]
+TasksFlag = Annotated[str, typer.Option("--task", help="A task, or all.")]
+DataFlag = Annotated[
+    Path | None, typer.Option("--data", "--mission", help="Play your own file of items or mission.")
+]
+SplitFlag = Annotated[
+    str, typer.Option("--split", help="test, train, or named for the environment's default pool.")
+]
+EpisodesFlag = Annotated[int, typer.Option("--episodes", min=1, help="Episodes a task and policy.")]
+OptionsFlag = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="Another reset option; may be repeated."),
+]
+
+
+def reset_options(split: str, pairs: list[str] | None) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if (chosen := split.strip().lower()) != "named":
+        options["split"] = chosen
+    for pair in pairs or []:
+        name, equals, value = pair.partition("=")
+        try:
+            options[name.strip()] = yaml.load(value, yaml.CBaseLoader)
+        except yaml.YAMLError:
+            equals = ""
+        if not equals:
+            raise InvalidInputError(f"--option: expected NAME=VALUE, got {quote(pair)}")
+    if "scenario_id" in options:
+        options.pop("split", None)
+    return options
+
+
+def task_names(spec: AnySpec, task: str) -> list[str]:
+    if task.strip().lower() == "all":
+        return [each.name for each in spec.tasks]
+    return [spec.task(task).name]

@@ -1,0 +1,1 @@
+"""Runs over many seeds: statistics, the audit, charts and the LLM agent."""

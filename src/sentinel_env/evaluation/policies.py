@@ -1,0 +1,26 @@
+"""Turning what a user names with --policy into something that plays."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.policy import PolicySpec
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.evaluation.imitators import IMITATORS
+
+
+def resolve_policy(spec: AnySpec, name: str) -> PolicySpec[Any]:
+    """One of the environment's policies, an imitator, or a policy saved to a file."""
+    wanted = name.strip().lower()
+    if wanted == "llm":
+        policy: PolicySpec[Any] = import_module("sentinel_env.evaluation.llm").llm_policy(spec)
+        return policy
+    if wanted in IMITATORS and spec.imitation:
+        return IMITATORS[wanted](spec, spec.imitation)
+    path = Path(name)
+    if path.suffix or len(path.parts) > 1:
+        if spec.load_policy is None:
+            raise InvalidInputError(f"policy: the {spec.name} environment has no policy files")
+        return spec.load_policy(path)
+    return spec.policy(name)

@@ -1,0 +1,50 @@
+"""Files of saved episodes, and playing them again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from sentinel_env.core.environment import Environment
+from sentinel_env.core.errors import SentinelError
+from sentinel_env.core.files import json_rows, read_text
+from sentinel_env.core.record import EpisodeRecord, parse_record
+from sentinel_env.core.spec import AnySpec
+
+MAX_RECORD_FILE_BYTES = 2 * 2**30
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """`other_rules` means that the saved results stand, but cannot be checked by these rules."""
+
+    verdict: Literal["match", "mismatch", "other_rules"]
+    detail: str = ""
+
+
+def read_records(path: Path) -> Iterator[tuple[str, EpisodeRecord]]:
+    """Each record with its place, from JSON Lines or from one saved /episode reply."""
+    for place, fields in json_rows(path, read_text(path, MAX_RECORD_FILE_BYTES)):
+        yield place, parse_record(fields, place)
+
+
+def replay(spec: AnySpec, record: EpisodeRecord) -> Replayed:
+    if record.rules_version != spec.rules_version:
+        return Replayed(
+            "other_rules",
+            f"saved under rules version {record.rules_version} with score {record.score}; "
+            f"these are version {spec.rules_version}",
+        )
+    env = Environment(spec)
+    try:
+        env.begin(spec.parse_options({**record.options, "seed": record.seed}))
+        for action in record.actions:
+            env.advance(action)
+        again = env.record()
+    except SentinelError as error:
+        return Replayed("mismatch", f"after {len(env.moves)} steps: {error}")
+    if again.score != record.score:
+        return Replayed("mismatch", f"saved score {record.score}, replayed {again.score}")
+    if again.rewards != record.rewards:
+        return Replayed("mismatch", "the scores agree, but the step rewards differ")
+    return Replayed("match")

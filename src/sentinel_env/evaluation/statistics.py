@@ -1,0 +1,53 @@
+"""Means with 95% intervals."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist, fmean, stdev
+from typing import NamedTuple
+
+from sentinel_env.core.models import Metrics, rounded
+
+_Z = NormalDist().inv_cdf(0.975)
+# Student's t at 97.5% for one to three degrees of freedom, where the series below is poor.
+_SMALL_SAMPLE_T = (12.706, 4.303, 3.182)
+
+
+class Estimate(NamedTuple):
+    """A mean and its 95% interval, which a single value lacks."""
+
+    mean: float
+    ci95: tuple[float, float] | None
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    mean, count = fmean(values), len(values)
+    if count < 2:
+        return Estimate(rounded(mean), None)
+    half_width = _student_t(count - 1) * stdev(values) / sqrt(count)
+    return Estimate(rounded(mean), (rounded(mean - half_width), rounded(mean + half_width)))
+
+
+def paired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
+    """`first` less `second`, for scores on the same seeds."""
+    return estimate([a - b for a, b in zip(first, second, strict=True)])
+
+
+def mean_metrics(episodes: Sequence[Metrics]) -> Metrics:
+    """Each metric's mean over the episodes where it applies."""
+    means: Metrics = {}
+    for name in dict.fromkeys(name for metrics in episodes for name in metrics):
+        values = [value for metrics in episodes if (value := metrics.get(name)) is not None]
+        means[name] = fmean(values) if values else None
+    return means
+
+
+def _student_t(freedom: int) -> float:
+    """By the Cornish-Fisher series, which spares a dependency on SciPy."""
+    if freedom <= len(_SMALL_SAMPLE_T):
+        return _SMALL_SAMPLE_T[freedom - 1]
+    return (
+        _Z
+        + (_Z**3 + _Z) / (4 * freedom)
+        + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+        + (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / (384 * freedom**3)
+    )
