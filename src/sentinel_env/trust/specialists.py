@@ -17,7 +17,7 @@ from sentinel_env.trust.sentinel_config import (
 )
 
 # Chosen so that seed 42 of task3 deals the adversary to S0, which is the walkthrough's story.
-CAST_STREAM = "cast/"
+CAST_STREAM = "cast/552"
 CALL_STREAM = "call"
 
 # Gaussian noise as equally likely quantiles, in hundredths: integers keep every engine exact.
