@@ -11,10 +11,14 @@ from sentinel_env.core.fields import Input, Label, Lower, Seed
 Split = Annotated[Literal["train", "test"], Lower]
 Metrics = dict[str, float | None]
 
+# A hair over one half, so that a tie goes up whatever the last bits of a sum were: they differ
+# between Python versions, and with the order of additions.
+ROUND_HALF_UP = 0.500001
+
 
 def rounded(value: float) -> float:
     """Four decimals, by arithmetic that numpy repeats exactly and that is faster than round()."""
-    return floor(value * 10_000 + 0.5) / 10_000
+    return floor(value * 10_000 + ROUND_HALF_UP) / 10_000
 
 
 class Options(Input):
