@@ -5,10 +5,11 @@ from sentinel_env.cli.console import new_app, run_app
 from sentinel_env.cli.evaluate import evaluate
 from sentinel_env.cli.play import play
 from sentinel_env.cli.replay import replay
+from sentinel_env.cli.serve import serve
 from sentinel_env.cli.train import train
 
 app = new_app("Train and measure agents that have to work out whom to trust.")
-for command in (play, evaluate, audit, replay):
+for command in (serve, play, evaluate, audit, replay):
     app.command()(command)
 app.add_typer(train, name="train")
 

@@ -132,14 +132,14 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
     def done(self) -> bool:
         return self.episode.done
 
-    def result(self) -> StepResult[ObservationT]:
-        """What the latest reset or step returned."""
+    def result(self, *, full: bool = False) -> StepResult[ObservationT]:
+        """What the latest reset or step returned; with `full`, as detailed as the state."""
         done = self.episode.done
         info: dict[str, Any] = {"score": self._score, "rules_version": self.spec.rules_version}
         if done:
             info.update(self.outcome().__dict__, seed=self.seed)
         return StepResult(
-            observation=self._observe(full=not self.moves),
+            observation=self._observe(full=full or not self.moves),
             reward=self._rewards[-1] if self._rewards else None,
             done=done,
             info=info,

@@ -1,0 +1,132 @@
+"""An environment on a server, over plain HTTP."""
+
+import os
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Self
+
+import httpx
+import orjson
+
+from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
+from sentinel_env.core.models import State, StepResult
+from sentinel_env.core.policy import Move
+from sentinel_env.core.record import EpisodeRecord, parse_record
+from sentinel_env.core.spec import AnySpec
+
+_RETRIED_STATUSES = {429, 502, 503, 504}
+_FIRST_PAUSE_SECONDS = 0.05
+_LONGEST_PAUSE_SECONDS = 1.0
+
+
+class ServerError(SentinelError):
+    """The server could not be reached, or would not go on with the episode."""
+
+    code = "server_error"
+
+
+class HttpEnv:
+    """reset, step, state and record, as in process. A step that is retried acts once.
+
+    `url` is the server's root or the environment's own base URL. The API key defaults to
+    SENTINEL_API_KEY. Failures are retried for `patience` seconds.
+    """
+
+    def __init__(
+        self, url: str, spec: AnySpec, *, api_key: str | None = None, patience: float = 10.0
+    ) -> None:
+        self.spec, self._patience = spec, patience
+        self.session_id: str | None = None
+        self._step_count = 0
+        base, suffix = url.strip().rstrip("/"), f"/envs/{spec.name}"
+        if not base.startswith(("http://", "https://")):
+            raise InvalidInputError("url: should start with http:// or https://")
+        key = api_key or os.environ.get("SENTINEL_API_KEY")
+        try:
+            self._http = httpx.Client(
+                base_url=base.removesuffix(suffix) + suffix,
+                headers={"Authorization": f"Bearer {key}"} if key else None,
+                timeout=30,
+            )
+        except httpx.InvalidURL as error:
+            raise InvalidInputError(f"url: {error}") from None
+
+    def reset(self, **options: Any) -> StepResult[Any]:
+        body = orjson.dumps(options, default=lambda model: model.model_dump(mode="json"))
+        reply = self._request("POST", "/reset", content=body)
+        self._release()
+        self.session_id = reply["session_id"]
+        return self._result(reply)
+
+    def step(self, action: Move) -> StepResult[Any]:
+        fields = action if isinstance(action, Mapping) else action.model_dump(exclude_none=True)
+        body = {**self._session(), "expected_step": self._step_count, "action": dict(fields)}
+        return self._result(self._request("POST", "/step", content=orjson.dumps(body)))
+
+    def state(self) -> State:
+        reply = self._request("GET", "/state", params=self._session())
+        return self.spec.state_model.model_validate(reply)
+
+    def record(self, policy: str | None = None) -> EpisodeRecord:
+        reply = self._request("GET", "/episode", params=self._session())
+        return parse_record({**reply, "policy": policy})
+
+    def close(self) -> None:
+        self._release()
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _session(self) -> dict[str, str]:
+        if self.session_id is None:
+            raise EpisodeStateError("no episode has started; call reset first")
+        return {"session_id": self.session_id}
+
+    def _release(self) -> None:
+        if self.session_id:
+            with suppress(httpx.TransportError):  # the session expires by itself anyway
+                self._http.delete("/session", params=self._session())
+            self.session_id = None
+
+    def _result(self, reply: dict[str, Any]) -> StepResult[Any]:
+        observation = self.spec.observation_model.model_validate(reply["observation"])
+        self._step_count = observation.step_count
+        info = {name: value for name, value in reply["info"].items() if name != "session_id"}
+        return StepResult(
+            observation=observation, reward=reply["reward"], done=reply["done"], info=info
+        )
+
+    def _request(self, method: str, path: str, **content: Any) -> dict[str, Any]:
+        deadline, pause = time.monotonic() + self._patience, _FIRST_PAUSE_SECONDS
+        while True:
+            try:
+                response = self._http.request(method, path, **content)
+            except httpx.TransportError as error:
+                if time.monotonic() + pause > deadline:
+                    address = self._http.base_url.netloc.decode()
+                    raise ServerError(f"no answer from {address}: {error}") from None
+            else:
+                final = response.status_code not in _RETRIED_STATUSES
+                if final or time.monotonic() + pause > deadline:
+                    return _read(response)
+            time.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+
+
+def _read(response: httpx.Response) -> dict[str, Any]:
+    try:
+        reply: dict[str, Any] = orjson.loads(response.content)
+        if response.is_success:
+            return reply
+        code, message = reply["error"]["code"], reply["error"]["message"]
+    except (ValueError, KeyError, TypeError):
+        raise ServerError(
+            f"{response.url.path} gave status {response.status_code} and no SENTINEL reply"
+        ) from None
+    kinds = {kind.code: kind for kind in (InvalidInputError, EpisodeStateError)}
+    raise kinds.get(code, ServerError)(message)

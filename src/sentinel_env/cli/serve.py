@@ -1,0 +1,60 @@
+"""sentinel-env serve."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from sentinel_env.cli import flags
+from sentinel_env.cli.console import run_command
+from sentinel_env.core.errors import InvalidInputError
+
+_SHUTDOWN_SECONDS = 3
+
+
+def serve(
+    env: Annotated[str | None, typer.Option(help="The environment at the root.")] = None,
+    host: Annotated[str, typer.Option(envvar="SENTINEL_HOST")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="SENTINEL_PORT", min=1, max=65535)] = 7860,
+    workers: Annotated[int, typer.Option(min=1, help="More than one needs Redis.")] = 1,
+    data: flags.DataFlag = None,
+) -> None:
+    """Serve every environment over HTTP, WebSocket and MCP, with the dashboard."""
+    import uvicorn
+
+    from sentinel_env.server import create_app
+    from sentinel_env.server.settings import MAX_BODY_BYTES, load_settings
+
+    settings = load_settings(env=env, data=data)
+    if workers > 1 and settings.redis_url is None:
+        raise InvalidInputError(
+            "--workers: each worker would hold its own sessions and refuse the others'; "
+            "set SENTINEL_REDIS_URL so that they share them"
+        )
+    app = create_app(settings)
+    # Workers are new processes, which build the app again from the environment.
+    os.environ.update(SENTINEL_ENV=settings.env, SENTINEL_DATA=str(settings.data or ""))
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    print(f"SENTINEL ({settings.env}): http://{shown}:{port}/", file=sys.stderr, flush=True)
+    uvicorn.run(
+        app if workers == 1 else "sentinel_env.server:create_app",
+        factory=workers > 1,
+        host=host,
+        port=port,
+        workers=workers,
+        # An access log would halve the speed, and show session ids.
+        log_level="warning",
+        access_log=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        ws_max_size=MAX_BODY_BYTES,
+        ws_ping_interval=settings.ws_ping_interval_seconds or None,
+        ws_ping_timeout=settings.ws_ping_timeout_seconds or None,
+        ws_per_message_deflate=False,
+    )
+
+
+def main() -> None:
+    """The `server` script that OpenEnv's tools look for."""
+    run_command(serve)

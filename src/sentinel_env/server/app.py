@@ -1,0 +1,131 @@
+"""The application: one environment at the root, and every one under /envs/<name>."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache, partial
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from sentinel_env import __version__
+from sentinel_env.core.errors import InvalidInputError, SentinelError, require_extra
+from sentinel_env.core.registry import environment_names, get_spec
+from sentinel_env.server import metrics
+from sentinel_env.server.about import about_routes
+from sentinel_env.server.dashboard.routes import add_dashboard
+from sentinel_env.server.guard import Guard
+from sentinel_env.server.http import StepShortcut, episode_routes
+from sentinel_env.server.mcp import mcp_routes
+from sentinel_env.server.openapi import complete_openapi
+from sentinel_env.server.places import Places
+from sentinel_env.server.progress import progress_routes
+from sentinel_env.server.settings import Settings, load_settings
+from sentinel_env.server.site import Site
+from sentinel_env.server.stores.base import SessionStore
+from sentinel_env.server.stores.memory import MemoryStore
+from sentinel_env.server.stream import stream_routes
+from sentinel_env.server.tools import Toolbox
+from sentinel_env.server.wire import error_response, problem_response
+from sentinel_env.server.ws import socket_routes
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """Build the server, by default from the SENTINEL_* environment variables."""
+    settings = settings or load_settings()
+    store = _open_store(settings)
+    root = Site(get_spec(settings.env, settings.data), store)
+    sockets = Places("open sockets", settings.session_max_active, metrics.SOCKETS)
+    watchers = Places("watchers", settings.max_watchers, metrics.WATCHERS)
+
+    # The other environments are imported and routed on first use, which keeps start-up short.
+    @cache
+    def site(name: str) -> Site:
+        return root if name == root.spec.name else Site(get_spec(name), store)
+
+    @cache
+    def site_app(name: str) -> FastAPI:
+        return _site_app(site(name), sockets, watchers)
+
+    app = _site_app(root, sockets, watchers)
+    sites: dict[str, Callable[[], Site]] = {"": partial(site, root.spec.name)}
+    for name in environment_names():
+        app.mount(f"/envs/{name}", _deferred(partial(site_app, name)))
+        sites[f"/envs/{name}"] = partial(site, name)
+    app.add_middleware(StepShortcut, sites=sites)
+    app.add_middleware(Guard, settings=settings)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Mcp-Session-Id", "Retry-After"],
+        )
+    return app
+
+
+def _open_store(settings: Settings) -> SessionStore:
+    if settings.redis_url is None:
+        return MemoryStore(settings)
+    require_extra("redis", "redis")
+    from sentinel_env.server.stores.redis import RedisStore
+
+    return RedisStore(settings, settings.redis_url.get_secret_value())
+
+
+def _deferred(build: Callable[[], ASGIApp]) -> ASGIApp:
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        await build()(scope, receive, send)
+
+    return call
+
+
+def _site_app(site: Site, sockets: Places, watchers: Places) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await site.store.close()
+
+    app = FastAPI(
+        title=f"SENTINEL: {site.spec.name}",
+        description=site.spec.description,
+        version=__version__,
+        lifespan=lifespan,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        exception_handlers={
+            SentinelError: _on_refusal,
+            RequestValidationError: _on_bad_parameter,
+            HTTPException: _on_bad_route,
+        },
+    )
+    toolbox = Toolbox(site)
+    app.include_router(episode_routes(site))
+    app.include_router(stream_routes(site, watchers))
+    app.include_router(socket_routes(toolbox, sockets))
+    app.include_router(mcp_routes(toolbox))
+    app.include_router(about_routes(site))
+    app.include_router(progress_routes(site))
+    add_dashboard(app, site)
+    complete_openapi(app, site.spec)
+    return app
+
+
+async def _on_refusal(request: Request, error: SentinelError) -> Response:
+    return error_response(error)
+
+
+async def _on_bad_parameter(request: Request, error: RequestValidationError) -> Response:
+    problem = error.errors()[0]
+    cause = "required" if problem["type"] == "missing" else problem["msg"].removeprefix("Input ")
+    return error_response(InvalidInputError(f"{problem['loc'][-1]}: {cause}"))
+
+
+async def _on_bad_route(request: Request, error: HTTPException) -> Response:
+    code = HTTPStatus(error.status_code).name.lower()
+    message = f"{error.detail}; /api lists the routes, and /envs the environments"
+    return problem_response(error.status_code, code, message, error.headers)

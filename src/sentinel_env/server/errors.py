@@ -1,0 +1,75 @@
+"""The errors that only a server has, and the HTTP status of every error."""
+
+from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
+
+
+class UnauthorizedError(SentinelError):
+    code = "unauthorized"
+
+
+class UnknownSessionError(SentinelError):
+    code = "unknown_session"
+
+
+class StaleStepError(SentinelError):
+    code = "stale_step"
+
+
+class SessionGoneError(SentinelError):
+    code = "session_gone"
+
+
+class SessionExpiredError(SessionGoneError):
+    code = "session_expired"
+
+
+class SessionEvictedError(SessionGoneError):
+    code = "session_evicted"
+
+
+class RulesChangedError(SessionGoneError):
+    code = "rules_changed"
+
+
+class TooLargeError(SentinelError):
+    code = "too_large"
+
+
+class NoRoomError(SentinelError):
+    code = "capacity_reached"
+
+
+class StoreUnavailableError(SentinelError):
+    code = "store_unavailable"
+
+
+_STATUSES: dict[type[SentinelError], int] = {
+    UnauthorizedError: 401,
+    UnknownSessionError: 404,
+    EpisodeStateError: 409,
+    StaleStepError: 409,
+    SessionGoneError: 410,
+    TooLargeError: 413,
+    InvalidInputError: 422,
+    NoRoomError: 503,
+    StoreUnavailableError: 503,
+}
+
+
+def status_of(error: SentinelError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
+def missing_session(fate: str | None) -> SentinelError:
+    """The error for an id that the store does not hold, given what it remembers of it."""
+    if fate == "expired":
+        return SessionExpiredError("session_id: the session expired while idle; reset again")
+    if fate == "evicted":
+        return SessionEvictedError("session_id: the session was evicted to make room; reset again")
+    return UnknownSessionError("session_id: no such session here; /reset starts one")
+
+
+def no_room() -> NoRoomError:
+    return NoRoomError(
+        "every session is in use; retry shortly, or DELETE sessions you are done with"
+    )

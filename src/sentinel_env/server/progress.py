@@ -1,0 +1,78 @@
+"""The routes that span episodes: results, the training log, the leaderboard and the curriculum."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Query, Request, Response
+
+from sentinel_env.core.fields import Input, Label, validate
+from sentinel_env.server.curricula import Curricula
+from sentinel_env.server.site import Site, merge
+from sentinel_env.server.standings import MIN_RANKED_EPISODES
+from sentinel_env.server.stores.base import LOG_SIZE
+from sentinel_env.server.wire import decode_object, json_response, read_body
+
+_PUBLISHED = files("sentinel_env.server") / "published"
+
+
+class _CurriculumChoice(Input):
+    curriculum_id: Label | None = None
+
+
+@cache
+def published_results(env_name: str) -> list[dict[str, Any]]:
+    """The baselines that scripts/publish_results.py measured."""
+    results = orjson.loads((_PUBLISHED / "results.json").read_bytes())["results"]
+    return [result for result in results if result["env"] == env_name]
+
+
+def progress_routes(site: Site) -> APIRouter:
+    router, standings = APIRouter(tags=["Progress"]), site.standings
+
+    @router.get("/results")
+    async def results() -> Response:
+        """The published baselines, and mean scores over this server's latest episodes."""
+        recent = await standings.recent_means()
+        return json_response({"published": published_results(site.spec.name), "recent": recent})
+
+    @router.get("/logs")
+    @router.get("/training_log")
+    async def training_log(limit: Annotated[int, Query(ge=1, le=LOG_SIZE)] = 100) -> Response:
+        """The latest finished episodes, oldest first, with their mix of actions."""
+        return json_response({"episodes": (await standings.episodes())[-limit:]})
+
+    @router.get("/leaderboard")
+    async def leaderboard() -> Response:
+        """The best runs of each task. Give run_id and split "test", and no seed, at reset."""
+        board = await standings.leaderboard()
+        return json_response({"min_episodes": MIN_RANKED_EPISODES, "tasks": board})
+
+    @router.get("/assets/baseline_comparison.png", response_class=Response)
+    async def baseline_chart() -> Response:
+        """The trust game's published baselines, as a chart."""
+        chart = (_PUBLISHED / "baseline_comparison.png").read_bytes()
+        return Response(chart, media_type="image/png")
+
+    if site.curricula:
+        _add_curriculum_routes(router, site.curricula)
+    return router
+
+
+def _add_curriculum_routes(router: APIRouter, curricula: Curricula) -> None:
+    async def show(key: str) -> Response:
+        return json_response((await curricula.load(key)).model_dump(mode="json"))
+
+    @router.get("/difficulty")
+    async def difficulty(curriculum_id: str | None = None) -> Response:
+        """Where a curriculum stands."""
+        return await show(curricula.key(curriculum_id))
+
+    @router.post("/difficulty/reset")
+    async def reset_difficulty(request: Request, curriculum_id: str | None = None) -> Response:
+        """Put a curriculum back to its start. Name it in the query or the body."""
+        fields = merge(decode_object(await read_body(request.receive)), dict(request.query_params))
+        key = curricula.key(validate(_CurriculumChoice, fields).curriculum_id)
+        await curricula.reset(key)
+        return await show(key)

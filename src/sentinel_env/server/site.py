@@ -1,0 +1,125 @@
+"""One environment on the server: the operations that every transport offers."""
+
+import logging
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sentinel_env.core.environment import Environment
+from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.fields import Input, Label, NotBool, validate
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.server import metrics
+from sentinel_env.server.curricula import Curricula, secret_key
+from sentinel_env.server.errors import StoreUnavailableError
+from sentinel_env.server.session import Session, Ticket, new_token
+from sentinel_env.server.standings import Standings
+from sentinel_env.server.stores.base import SessionStore
+
+_LOG = logging.getLogger(__name__)
+
+
+class SessionOptions(Input):
+    """The reset options that concern the server, and are no part of the episode."""
+
+    curriculum_id: Label | None = Field(None, description="A curriculum of your own, for adaptive.")
+    run_id: Label | None = Field(None, description="A secret that owns a leaderboard row.")
+    agent_name: str | None = Field(
+        None, min_length=1, max_length=64, description="Shown in the log and on the leaderboard."
+    )
+
+
+class StepGuard(Input):
+    expected_step: Annotated[int, Field(ge=0, lt=2**31), NotBool] | None = Field(
+        None, description="The step_count that you saw. With it, a retried step acts once."
+    )
+
+
+_SESSION_OPTIONS = tuple(SessionOptions.model_fields)
+
+
+class Site:
+    def __init__(self, spec: AnySpec, store: SessionStore) -> None:
+        self.spec, self.store, self.settings = spec, store, store.settings
+        self.standings = Standings(spec, store)
+        self.curricula = Curricula(spec.name, spec.curriculum, store) if spec.curriculum else None
+        self._steps = metrics.STEPS.labels(spec.name)
+
+    async def reset(self, fields: dict[str, Any], session_id: str | None = None) -> dict[str, Any]:
+        """Start an episode, in a new session or in place of the one in `session_id`."""
+        own = {name: fields.pop(name) for name in _SESSION_OPTIONS if name in fields}
+        asked, options = validate(SessionOptions, own), self.spec.parse_options(fields)
+        curriculum_key = row = None
+        if options.adaptive and self.curricula:
+            key = self.curricula.key(asked.curriculum_id)
+            if shaped := (await self.curricula.load(key)).shape(options):
+                options, curriculum_key = options.model_copy(update=shaped), key
+        if asked.run_id and self.standings.is_ranked(options):
+            row = secret_key(asked.run_id, options.task_type, str(self.spec.rules_version))
+        env = Environment(self.spec)
+        env.begin(options)
+        ticket = Ticket(curriculum_key, row, asked.agent_name)
+        session = Session(session_id or new_token(), env, ticket)
+        envelope = session.envelope()
+        await self.store.add(session)
+        await self.standings.count(session)
+        metrics.RESETS.labels(self.spec.name).inc()
+        if asked.run_id:
+            envelope["info"]["ranked"] = row is not None
+        return envelope
+
+    async def step(self, session_id: object, fields: dict[str, Any]) -> dict[str, Any]:
+        """Play the action in `fields`, which may also hold `expected_step`."""
+        expected = fields.pop("expected_step", None)
+        if expected is not None:
+            expected = validate(StepGuard, {"expected_step": expected}).expected_step
+        session, advanced = await self.store.step(self.spec, _checked(session_id), fields, expected)
+        envelope = session.envelope()
+        if advanced:
+            self._steps.inc()
+            if envelope["done"]:
+                await self._conclude(session)
+        return envelope
+
+    async def _conclude(self, session: Session) -> None:
+        env, ticket, outcome = session.env, session.ticket, session.env.outcome()
+        metrics.SCORES.labels(self.spec.name, env.options.task_type).observe(outcome.score)
+        try:
+            await self.standings.count(session, outcome.score)
+            if ticket.curriculum and self.curricula:
+                await self.curricula.learn(ticket.curriculum, env.options, outcome)
+            await self.standings.log(session, outcome)
+        except StoreUnavailableError:
+            # The step itself is stored, so its reply must not be an error.
+            _LOG.warning("Redis went away before a finished episode was counted")
+
+    async def session(self, session_id: object) -> Session:
+        return await self.store.get(self.spec, _checked(session_id))
+
+    async def delete(self, session_id: object) -> None:
+        await self.store.remove((await self.session(session_id)).id)
+
+    async def release(self, session_id: str) -> None:
+        """A client has left: free an unfinished session, and leave a finished one readable."""
+        session = await self.session(session_id)
+        if not session.env.done:
+            await self.store.remove(session.id)
+
+
+def _checked(session_id: object) -> str:
+    if session_id is None or session_id == "":
+        raise InvalidInputError("session_id: required; /reset gives one")
+    if not isinstance(session_id, str):
+        raise InvalidInputError(f"session_id: should be a string, got {quote(session_id)}")
+    return session_id.strip()
+
+
+def merge(into: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """Join fields that came by two ways, such as the query and the body. They must agree."""
+    for name, value in other.items():
+        held = into.get(name)
+        if held is None:
+            into[name] = value
+        elif value is not None and str(held).strip().lower() != str(value).strip().lower():
+            raise InvalidInputError(f"{quote(name)} is given twice, with different values")
+    return into
