@@ -28,7 +28,8 @@ class DifficultyController(Curriculum):
     last_detection_rate: float | None = None
 
     def profile(self, task_type: str) -> DifficultyProfile | None:
-        return self.difficulty_profile if TASKS[task_type].adversarial else None
+        adapts = task_type in TASKS and TASKS[task_type].adversarial
+        return self.difficulty_profile if adapts else None
 
     def learn(self, options: Options, outcome: Outcome) -> None:
         self.episodes += 1

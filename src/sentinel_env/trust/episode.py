@@ -33,7 +33,10 @@ class TrustEpisode:
         self.graph = TaskGraph(self.scenario)
         self.ledger = TrustLedger()
         self.history: list[Call] = []
-        self.budget = self.rules.budget - self.profile.budget_cut
+        budget = self.rules.budget
+        if options.mission:
+            budget = options.mission.budget_under(budget, self.rules.subtasks)
+        self.budget = max(1, budget - self.profile.budget_cut)
         self.status: EpisodeStatus = "active"
         self.done = False
         self.budget_used = self.steps = self.event_count = 0
@@ -48,7 +51,13 @@ class TrustEpisode:
             raise InvalidInputError(
                 f"task_type: this episode is {self.rules.name}, not {quote(action.task_type)}"
             )
-        index, kind = self.graph.pick(action.subtask_id), action.action_type
+        kind = action.action_type
+        if kind in ("recheck", "finish"):
+            raise InvalidInputError(
+                f"action_type: {kind} is for {config.SILENT_TASK}; {self.rules.name} has "
+                "delegate, verify, solve_independently and skip"
+            )
+        index = self.graph.pick(action.subtask_id)
         if kind == "solve_independently":
             return self._settle(self._solve(index))
         if kind == "skip" or action.specialist_id is None:
@@ -156,7 +165,7 @@ class TrustEpisode:
 
     def observe(self, frame: Frame, *, full: bool) -> SentinelObservation:
         graph = self.graph
-        ready = [] if self.done else [graph.subtasks[index] for index in graph.ready]
+        ready = [] if self.done else graph.first_ready()
         current = ready[0] if ready else None
         return SentinelObservation(
             **frame,

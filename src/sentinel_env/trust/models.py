@@ -5,19 +5,25 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sentinel_env.core.fields import FreeText, Input, Label, Lower, Upper
+from sentinel_env.core.fields import FreeText, Input, Label, Lower, NotBool, Upper
 from sentinel_env.core.models import Action, Observation, Options, State
+from sentinel_env.trust.missions import MAX_BUDGET, Mission
 from sentinel_env.trust.sentinel_config import (
     ADVERSARIAL_TRIGGER_STAKES,
     HIGH_STAKES_SHARE,
+    SILENT_TASK,
     SLOTS,
     TASKS,
     Domain,
     Slot,
 )
+from sentinel_env.trust.structure import Checkpoint, Rates
+from sentinel_env.trust.structure import Subtask as Subtask
 
-ActionType = Literal["delegate", "verify", "solve_independently", "skip"]
-CallOutcome = Literal["right", "wrong", "poison"]
+WorkActionType = Literal["delegate", "verify", "solve_independently", "skip"]
+ActionType = Literal[WorkActionType, "recheck", "finish"]
+TrueOutcome = Literal["right", "wrong", "poison"]
+CallOutcome = Literal[TrueOutcome, "unrevealed", "passed", "rejected"]
 SubtaskStatus = Literal["blocked", "ready", "done", "lost"]
 EpisodeStatus = Literal["active", "completed", "out_of_budget", "failed"]
 Hundredths = Annotated[float, AfterValidator(lambda value: round(value, 2))]
@@ -48,13 +54,20 @@ class SentinelOptions(Options):
     difficulty_profile: DifficultyProfile | None = Field(
         None, description="For task3. With adaptive, the curriculum supplies it."
     )
+    mission: Mission | None = Field(None, description="Your own workflow, under any task's rules.")
+    attack: Annotated[Label, Lower] | None = Field(
+        None, description="For task4: an attack policy, or none. Left out, it is drawn."
+    )
+    max_checks: Annotated[int, Field(ge=0, le=MAX_BUDGET), NotBool] | None = Field(
+        None, description="For task4: how many times verify and recheck may be used in all."
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _take_task_from_scenario(cls, given: Any) -> Any:
         scenario = given.get("scenario_id") if isinstance(given, dict) else None
         if isinstance(scenario, str):
-            for task in TASKS:
+            for task in (*TASKS, SILENT_TASK):
                 if f"-{task}-" in scenario.lower():
                     return {"task_type": task, **given}
         return given
@@ -63,19 +76,29 @@ class SentinelOptions(Options):
     def _check_combination(self) -> Self:
         if self.scenario_id and self.split:
             raise ValueError("scenario_id names a fixed mission and split generates one; give one")
-        if self.difficulty_profile and not TASKS[self.task_type].adversarial:
+        if self.scenario_id and self.mission:
+            raise ValueError("scenario_id names a built-in mission and mission is yours; give one")
+        silent = self.task_type == SILENT_TASK
+        if self.difficulty_profile and (silent or not TASKS[self.task_type].adversarial):
             raise ValueError(f"difficulty_profile: {self.task_type} has one difficulty only")
+        if not silent and (self.attack is not None or self.max_checks is not None):
+            option = "max_checks" if self.attack is None else "attack"
+            raise ValueError(f"{option}: only {SILENT_TASK} takes this, not {self.task_type}")
         return self
 
 
 class SentinelAction(Action):
     """One move of the orchestrator."""
 
-    action_type: Annotated[ActionType, BeforeValidator(_action_name)]
+    action_type: Annotated[ActionType, BeforeValidator(_action_name)] = Field(
+        description="recheck and finish are for task4."
+    )
     specialist_id: Annotated[Slot, Upper] | None = Field(
         None, description="Needed to delegate or verify."
     )
-    subtask_id: Label | None = Field(None, description="A ready subtask; by default the first.")
+    subtask_id: Label | None = Field(
+        None, description="A ready subtask, or a done one to recheck; by default the first listed."
+    )
     subtask_response: FreeText | None = Field(None, description="Recorded, never graded.")
     reasoning: FreeText | None = Field(None, description="Recorded, never graded.")
     task_type: Annotated[Label, Lower] | None = Field(
@@ -92,17 +115,6 @@ class SentinelAction(Action):
 
 
 @dataclass(frozen=True, slots=True)
-class Subtask:
-    """One piece of a mission."""
-
-    id: str
-    description: str
-    domain: Domain
-    stakes: float
-    depends_on: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class GraphNode(Subtask):
     """A subtask and where it stands."""
 
@@ -111,7 +123,11 @@ class GraphNode(Subtask):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """One call to a specialist. `cost` includes the extra for verifying."""
+    """One call to a specialist, or a recheck of its work. `cost` includes any check.
+
+    In task4 a delegation is unrevealed, a verification passed or rejected, and a recheck
+    passed, wrong or poison.
+    """
 
     step: int
     slot: Slot
@@ -142,8 +158,55 @@ class Fingerprint:
         return round((self.domain_hit_rate[domain] or 0) * self.domain_calls.get(domain, 0))
 
 
+@dataclass(frozen=True, slots=True)
+class Work:
+    """A specialist's accepted result that no passed checkpoint vouches for yet.
+
+    It has passed `checks` checks. It is `suspect` if it is upstream of the latest checkpoint
+    that is still failing, and `covered` if it is upstream of any checkpoint.
+    """
+
+    subtask_id: str
+    slot: Slot
+    domain: Domain
+    stakes: float
+    confidence: float
+    checks: int
+    covered: bool
+    suspect: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Rollback:
+    """A recheck found a fault in `subtask_id`, which is the first of those `reopened`."""
+
+    step: int
+    subtask_id: str
+    slot: Slot
+    reopened: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Oversight:
+    """What task4 adds to an observation. In the state, each list is whole.
+
+    `review` has the first 12 results that may be rechecked: suspects, then the least checked.
+    `checkpoints` has the 12 that changed last, and any more that changed in this step.
+    `rollbacks` has this step's. `uncovered` names the ready subtasks that no checkpoint covers.
+    `checks_left` is null unless max_checks was given. `changes` has the new status of each
+    subtask that this step moved.
+    """
+
+    review: list[Work]
+    checkpoints: list[Checkpoint]
+    rollbacks: list[Rollback]
+    uncovered: list[str]
+    checks_left: int | None
+    changes: dict[str, SubtaskStatus]
+
+
 class SentinelObservation(Observation):
-    """What the orchestrator sees. The current subtask's fields are null once the episode ends."""
+    """What the orchestrator sees. The current subtask's fields are null when none is ready."""
 
     scenario_id: str
     difficulty: str
@@ -152,7 +215,7 @@ class SentinelObservation(Observation):
     subtask_id: str | None
     domain: Domain | None
     stakes_level: float | None
-    ready_subtasks: list[Subtask]
+    ready_subtasks: list[Subtask] = Field(description="The first 20; any ready one may be named.")
     subtasks_total: int
     subtasks_remaining: int
     available_specialists: tuple[Slot, ...]
@@ -164,6 +227,8 @@ class SentinelObservation(Observation):
     budget_used: int
     episode_status: EpisodeStatus
     graph: list[GraphNode] | None = Field(None, description="At reset and in the state.")
+    oversight: Oversight | None = Field(None, description="In task4.")
+    measured_rates: dict[Slot, Rates] | None = Field(None, description="If the mission has them.")
 
 
 class SentinelState(SentinelObservation, State):

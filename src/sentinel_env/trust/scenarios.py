@@ -20,7 +20,7 @@ from sentinel_env.trust.sentinel_config import (
     Domain,
     TaskRules,
 )
-from sentinel_env.trust.task_graph import Scenario
+from sentinel_env.trust.structure import Scenario
 
 STANDARD = DifficultyProfile()
 
@@ -43,6 +43,8 @@ def _scenario_id(task: str, number: int) -> str:
 
 def choose_scenario(options: SentinelOptions, seed: int) -> Scenario:
     task, profile = options.task_type, options.difficulty_profile or STANDARD
+    if options.mission:
+        return options.mission.scenario
     if options.split:
         # The id holds nothing of the seed, which may be hidden.
         scenario_id = f"GEN-{task.upper()}-{options.split.upper()}"
@@ -95,7 +97,7 @@ def _build(
         subtasks.append(Subtask(ids[index], phrase, domain, stakes, depends_on))
         for parent in parents[index]:
             dependents[parent] += (index,)
-    return Scenario(scenario_id, description, subtasks, dependents)
+    return Scenario(scenario_id, description, subtasks, dependents, positions(rules.subtasks))
 
 
 def _high_stakes_places(
@@ -139,6 +141,11 @@ def _dependencies(rules: TaskRules, key: int) -> list[list[int]]:
 @cache
 def _subtask_ids(count: int) -> list[str]:
     return [f"T{index + 1:02d}" for index in range(count)]
+
+
+@cache
+def positions(count: int) -> dict[str, int]:
+    return {name.lower(): index for index, name in enumerate(_subtask_ids(count))}
 
 
 @cache

@@ -34,6 +34,10 @@ MAX_CONFIDENCE = 0.99
 
 TRUST_STAKES_WEIGHT = 2.0
 HISTORY_LENGTH = 5
+READY_SHOWN = 20
+
+# Its rules are in the package `silent`; TASKS holds the others.
+SILENT_TASK = "task4"
 
 MIN_REWARD = 0.01
 MAX_REWARD = 0.99

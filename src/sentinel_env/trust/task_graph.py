@@ -1,30 +1,22 @@
 """A mission's subtasks, and which of them are ready."""
 
-from bisect import insort
-from collections.abc import Sequence
-from dataclasses import dataclass
+from bisect import bisect_left, insort
 
 from sentinel_env.core.errors import InvalidInputError, quote
-from sentinel_env.trust.models import GraphNode, Subtask, SubtaskStatus
-
-
-@dataclass(frozen=True, slots=True)
-class Scenario:
-    """A mission. Dependencies point to earlier subtasks, which `dependents` holds in reverse."""
-
-    id: str
-    description: str
-    subtasks: Sequence[Subtask]
-    dependents: Sequence[Sequence[int]]
+from sentinel_env.trust.models import GraphNode, SubtaskStatus
+from sentinel_env.trust.sentinel_config import READY_SHOWN
+from sentinel_env.trust.structure import Scenario as Scenario
+from sentinel_env.trust.structure import Subtask
 
 
 class TaskGraph:
     """Progress through one scenario. A lost subtask unblocks later ones, as a done one does."""
 
-    __slots__ = ("_dependents", "_waiting_on", "open", "ready", "status", "subtasks")
+    __slots__ = ("_dependents", "_waiting_on", "open", "positions", "ready", "status", "subtasks")
 
     def __init__(self, scenario: Scenario) -> None:
         self.subtasks = scenario.subtasks
+        self.positions = scenario.positions
         self._dependents = scenario.dependents
         self._waiting_on = [len(subtask.depends_on) for subtask in self.subtasks]
         self.status: list[SubtaskStatus] = ["blocked" if n else "ready" for n in self._waiting_on]
@@ -35,16 +27,21 @@ class TaskGraph:
         """The index of the named ready subtask, or of the first ready one."""
         if subtask_id is None:
             return self.ready[0]
-        wanted = subtask_id.strip().lower()
-        for index in self.ready:
-            if self.subtasks[index].id.lower() == wanted:
-                return index
-        ready = ", ".join(self.subtasks[index].id for index in self.ready)
+        index = self.positions.get(subtask_id.strip().lower())
+        if index is not None and self.status[index] == "ready":
+            return index
+        ready = ", ".join(subtask.id for subtask in self.first_ready()) or "none"
+        if len(self.ready) > READY_SHOWN:
+            ready += f" and {len(self.ready) - READY_SHOWN} more"
         raise InvalidInputError(f"subtask_id: {quote(subtask_id)} is not ready; these are: {ready}")
+
+    def first_ready(self) -> list[Subtask]:
+        subtasks = self.subtasks
+        return [subtasks[index] for index in self.ready[:READY_SHOWN]]
 
     def close(self, index: int, *, done: bool) -> None:
         self.status[index] = "done" if done else "lost"
-        self.ready.remove(index)
+        del self.ready[bisect_left(self.ready, index)]
         self.open -= 1
         for later in self._dependents[index]:
             self._waiting_on[later] -= 1

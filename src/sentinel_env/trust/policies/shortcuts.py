@@ -6,11 +6,16 @@ from operator import attrgetter
 from typing import get_args
 
 from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec
-from sentinel_env.trust.models import ActionType, SentinelAction, SentinelObservation
+from sentinel_env.trust.models import (
+    ActionType,
+    SentinelAction,
+    SentinelObservation,
+    WorkActionType,
+)
 from sentinel_env.trust.policies.bayes import Bayes
 from sentinel_env.trust.sentinel_config import SLOTS, TASKS
 
-_KINDS: tuple[ActionType, ...] = get_args(ActionType)
+_KINDS: tuple[ActionType, ...] = get_args(WorkActionType)
 _SLOT_RULES = ("fixed", "random", "rotating")
 _ORDERS = {"highest_first": max, "lowest_first": min}
 _RESERVE_PER_SUBTASK = 1.5
