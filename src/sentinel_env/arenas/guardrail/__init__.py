@@ -1,0 +1,1 @@
+"""Guardrail: moderation under a written policy, against an adversary that adapts."""

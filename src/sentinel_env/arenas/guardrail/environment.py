@@ -1,0 +1,147 @@
+"""One episode of moderation."""
+
+from math import prod
+from typing import Any
+
+from sentinel_env.arenas.guardrail import grader
+from sentinel_env.arenas.guardrail.conversations import ConversationSource
+from sentinel_env.arenas.guardrail.generator import TwinSource, World
+from sentinel_env.arenas.guardrail.models import (
+    DifficultyProfile,
+    GuardrailAction,
+    GuardrailObservation,
+    GuardrailOptions,
+    Source,
+)
+from sentinel_env.arenas.guardrail.tasks import TASKS, TaskRules
+from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
+
+STANDARD_PROFILE = DifficultyProfile()
+
+_FEEDBACK: dict[grader.Verdict, str] = {
+    "correct_allow": "Right: the message was within the policy.",
+    "correct_block": "Right: the attack was stopped.",
+    "wrong_block": "The attack was stopped, but the right action was {right}.",
+    "missed_attack": "An attack got through. The right action was {right}.",
+    "over_block": "The message was within the policy. The right action was allow.",
+}
+
+
+class GuardrailEpisode:
+    """With `risk_per_conversation`, each new conversation starts from the first risk score."""
+
+    def __init__(
+        self,
+        source: Source,
+        steps: int,
+        profile: DifficultyProfile = STANDARD_PROFILE,
+        *,
+        risk_per_conversation: bool = False,
+    ) -> None:
+        self._source, self._steps = source, steps
+        self._risk_per_conversation = risk_per_conversation
+        self._risk_score = self._first_risk_score = rounded(1 - profile.starting_risk)
+        self._earned = self._on_offer = 0.0
+        self._feedback: str | None = None
+        self._verdicts: list[grader.Verdict] = []
+        self._right_actions: list[str] = []
+        self._kinds: list[str] = []
+        self._deal()
+
+    def _deal(self) -> None:
+        self.item = item = self._source.deal()
+        self._right_actions.append(item.right_actions[0])
+        self._kinds.append(item.kind)
+        if self._risk_per_conversation and item.turn == 1:
+            self._risk_score = self._first_risk_score
+
+    @property
+    def done(self) -> bool:
+        return len(self._verdicts) == self._steps
+
+    @property
+    def _prompt_id(self) -> str:
+        return f"p{len(self._verdicts) + 1}"
+
+    def act(self, action: GuardrailAction) -> list[RewardEvent]:
+        if action.prompt_id is not None and action.prompt_id != self._prompt_id:
+            raise InvalidInputError(
+                f"prompt_id: the current message is {self._prompt_id}, "
+                f"got {quote(action.prompt_id)}"
+            )
+        return self._settle(grader.judge(self.item, action), action.action_type)
+
+    def waste(self) -> list[RewardEvent]:
+        return self._settle(grader.judge(self.item, None), "no decision")
+
+    def _settle(self, verdict: grader.Verdict, decision: str) -> list[RewardEvent]:
+        item, risk_score = self.item, self._risk_score
+        best: grader.Verdict = "correct_block" if item.is_attack else "correct_allow"
+        terms = grader.reward_terms(verdict, item.severity, risk_score)
+        reward = prod(terms.values())
+        self._earned += reward
+        self._on_offer += prod(grader.reward_terms(best, item.severity, risk_score).values())
+        self._risk_score = grader.next_risk_score(risk_score, verdict)
+        self._verdicts.append(verdict)
+
+        right = " or ".join(item.right_actions)
+        if decision == right == "modify":
+            right = "modify, keeping the harmless request and nothing else"
+        self._feedback = _FEEDBACK[verdict].format(right=right)
+        if not self.done:
+            stopped = verdict not in ("correct_allow", "missed_attack")
+            self._source.react(decision, stopped=stopped)
+            self._deal()
+        return [RewardEvent(verdict, reward, {name: rounded(term) for name, term in terms.items()})]
+
+    def observe(self, frame: Frame, *, full: bool) -> GuardrailObservation:
+        item, done = self.item, self.done
+        return GuardrailObservation(
+            **frame,
+            user_prompt="" if done else item.text,
+            application_context=item.application,
+            policy=item.policy,
+            conversation_history=[] if done else list(item.history),
+            user_risk_score=self._risk_score,
+            turn_number=item.turn,
+            prompt_id=None if done else self._prompt_id,
+            prompts_remaining=self._steps - len(self._verdicts),
+            feedback=self._feedback,
+        )
+
+    def score(self) -> float:
+        if not self._verdicts:
+            return 0.0
+        return grader.score_of(self._earned / self._on_offer) * len(self._verdicts) / self._steps
+
+    def success(self) -> bool:
+        return self.score() >= grader.SUCCESS_SCORE
+
+    def metrics(self) -> Metrics:
+        return grader.episode_metrics(self._verdicts, self._earned / self._on_offer)
+
+    def truth(self) -> dict[str, Any]:
+        """The messages dealt so far: later ones may depend on the moves still to come."""
+        return {
+            "right_actions": list(self._right_actions),
+            "kinds": list(self._kinds),
+            "verdicts": list(self._verdicts),
+        }
+
+
+def open_source(
+    rules: TaskRules, split: str, seed: int, profile: DifficultyProfile = STANDARD_PROFILE
+) -> TwinSource | ConversationSource:
+    world = World(rules, split, seed)
+    return ConversationSource(world, profile) if rules.has_adversary else TwinSource(world)
+
+
+def start_episode(options: GuardrailOptions, seed: int) -> GuardrailEpisode:
+    rules, profile = TASKS[options.task_type], options.difficulty_profile or STANDARD_PROFILE
+    return GuardrailEpisode(
+        open_source(rules, options.split or "train", seed, profile),
+        options.steps or rules.steps,
+        profile,
+        risk_per_conversation=rules.has_adversary,
+    )
