@@ -1,6 +1,6 @@
 """Stored episodes pin each environment's rules, and the record format.
 
-After a deliberate change of rules, move its rules_version and save the file again:
+After a deliberate change of rules, move its rules_version, delete its file and run:
 sentinel-env evaluate --env E --episodes 1 --save tests/fixtures/records/E.jsonl
 """
 

@@ -13,6 +13,7 @@ from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, Senti
 from sentinel_env.core.models import State, StepResult
 from sentinel_env.core.policy import Move
 from sentinel_env.core.record import EpisodeRecord, parse_record
+from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.core.spec import AnySpec
 
 _RETRIED_STATUSES = {429, 502, 503, 504}
@@ -34,18 +35,24 @@ class HttpEnv:
     """
 
     def __init__(
-        self, url: str, spec: AnySpec, *, api_key: str | None = None, patience: float = 10.0
+        self,
+        url: str,
+        env: str | AnySpec = DEFAULT_ENV,
+        *,
+        api_key: str | None = None,
+        patience: float = 10.0,
     ) -> None:
-        self.spec, self._patience = spec, patience
+        root, _, named = url.strip().rstrip("/").partition("/envs/")
+        self.spec = get_spec(named or env) if isinstance(env, str) else env
+        self._patience = patience
         self.session_id: str | None = None
         self._step_count = 0
-        base, suffix = url.strip().rstrip("/"), f"/envs/{spec.name}"
-        if not base.startswith(("http://", "https://")):
+        if not root.startswith(("http://", "https://")):
             raise InvalidInputError("url: should start with http:// or https://")
         key = api_key or os.environ.get("SENTINEL_API_KEY")
         try:
             self._http = httpx.Client(
-                base_url=base.removesuffix(suffix) + suffix,
+                base_url=f"{root}/envs/{named or self.spec.name}",
                 headers={"Authorization": f"Bearer {key}"} if key else None,
                 timeout=30,
             )

@@ -1,13 +1,16 @@
 """Flags that several commands take."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 import yaml
 
+from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.evaluation.runs import Connect
 
 EnvFlag = Annotated[str, typer.Option("--env", help="The environment.")]
 TaskFlag = Annotated[str | None, typer.Option("--task", help="A task, by name or alias.")]
@@ -19,6 +22,11 @@ SplitFlag = Annotated[
     str, typer.Option("--split", help="test, train, or named for the environment's default pool.")
 ]
 EpisodesFlag = Annotated[int, typer.Option("--episodes", min=1, help="Episodes a task and policy.")]
+PoliciesFlag = Annotated[
+    list[str] | None,
+    typer.Option("--policy", help="A name, llm or a file; may be repeated. Default: baselines."),
+]
+AdaptiveFlag = Annotated[bool, typer.Option("--adaptive", help="Let a curriculum set difficulty.")]
 OptionsFlag = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="Another reset option; may be repeated."),
@@ -40,6 +48,15 @@ def reset_options(split: str, pairs: list[str] | None) -> dict[str, Any]:
     if "scenario_id" in options:
         options.pop("split", None)
     return options
+
+
+def connector(url: str | None) -> Connect:
+    """How to get an environment to play: on the server at `url`, or else in process."""
+    if not url:
+        return Environment
+    from sentinel_env.adapters.http_client import HttpEnv
+
+    return partial(HttpEnv, url)
 
 
 def task_names(spec: AnySpec, task: str) -> list[str]:

@@ -129,6 +129,10 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         return self._episode
 
     @property
+    def started(self) -> bool:
+        return self._episode is not None
+
+    @property
     def done(self) -> bool:
         return self.episode.done
 
@@ -189,15 +193,11 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             rules_version=self.spec.rules_version,
             data_digest=self.spec.data_digest,
             policy=policy,
-            options=self.stored_options(),
+            options=self.options.stored(),
             seed=self.seed,
             actions=[orjson.loads(move) for move in self.moves],
             rewards=self._rewards,
         )
-
-    def stored_options(self) -> dict[str, Any]:
-        """The options as JSON values, without the seed."""
-        return self.options.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
 
     def rewound(self, steps: int = 0) -> Self:
         """A separate copy of this episode, as it stood after `steps` steps."""

@@ -34,6 +34,10 @@ class Options(Input):
     adaptive: bool = Field(False, description="Let the curriculum set the difficulty.")
     episode_id: Label | None = Field(None, description="Your own label, echoed in the state.")
 
+    def stored(self) -> dict[str, Any]:
+        """As JSON values, without the seed, which is stored beside them."""
+        return self.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
+
 
 class Action(Input):
     """One move. The rules see only what the record keeps, so validators do any trimming."""

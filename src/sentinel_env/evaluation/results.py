@@ -1,10 +1,11 @@
 """The report of an evaluation, which is also the format of a results file."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from sentinel_env.core.models import Metrics, rounded
 from sentinel_env.core.record import EpisodeRecord
@@ -25,6 +26,8 @@ class Result(BaseModel):
     ci95: tuple[float, float] | None
     success: float
     metrics: Metrics
+    unreadable: float = Field(0.0, description="The share of moves that were wasted replies.")
+    usage: dict[str, int] = Field(default_factory=dict)
     oracle: bool
     rules_version: int
     first_seed: int
@@ -55,11 +58,15 @@ class Tally:
         self.run = run
         self.scores: list[float] = []
         self.metrics: list[Metrics] = []
-        self.successes = 0
+        self.usage: Counter[str] = Counter()
+        self.successes = self.moves = self.unreadable = 0
         for record in records:
             self.scores.append(record.score)
             self.metrics.append(record.metrics)
             self.successes += record.success
+            self.moves += len(record.actions)
+            self.unreadable += record.unreadable_replies
+            self.usage.update(record.usage)
 
     def result(self) -> Result:
         run, score = self.run, estimate(self.scores)
@@ -73,6 +80,8 @@ class Tally:
             ci95=score.ci95,
             success=rounded(self.successes / len(self.scores)),
             metrics={name: value and rounded(value) for name, value in pooled.items()},
+            unreadable=rounded(self.unreadable / self.moves),
+            usage=self.usage,
             oracle=run.policy.oracle,
             rules_version=run.spec.rules_version,
             first_seed=run.seeds[0],

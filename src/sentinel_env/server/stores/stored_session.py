@@ -27,7 +27,7 @@ def dump_head(session: Session) -> str:
     return Head(
         rules_version=env.spec.rules_version,
         data_digest=env.spec.data_digest,
-        options=env.stored_options(),
+        options=env.options.stored(),
         seed=env.seed,
         ticket=session.ticket,
     ).model_dump_json()
