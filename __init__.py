@@ -1,0 +1,1 @@
+"""`openenv push` looks for this file."""

@@ -1,0 +1,11 @@
+"""The trust game's rewards."""
+
+from sentinel_env.trust.graders import (
+    calibration,
+    detection,
+    grade_call,
+    grade_mission,
+    grade_self_solve,
+)
+
+__all__ = ["calibration", "detection", "grade_call", "grade_mission", "grade_self_solve"]

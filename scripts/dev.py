@@ -1,0 +1,91 @@
+"""Serve or test a checkout with nothing but Python. It makes .venv and installs on first use.
+
+python scripts/dev.py serve [FLAGS]     the server; FLAGS go to `sentinel-env serve`
+python scripts/dev.py test [ARGS]       lint, types and tests; ARGS go to pytest
+python scripts/dev.py test --all        also what needs heavy extras or system programs
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+
+TORCH = "torch==2.13.0"
+FULL = ["-e", ".[dev,openenv,llm,gym,train,redis]", "-r", "tests/full/requirements.txt"]
+# Clients that cannot share an environment with the others. They live inside .venv, the one
+# place where OpenEnv's validator allows symlinks.
+CLIENTS = {
+    "openenv-core-0.2.3": ["openenv-core==0.2.3"],
+    "openenv-core-0.3.0": ["openenv-core==0.3.0"],
+    "openenv-0.10": ["openenv>=0.10,<0.11"],
+    "mcp-2": ["mcp>=2,<3"],
+}
+PROGRAMS = ("chromium", "redis-server", "curl", "npm", "git")
+
+
+def tool(name: str, home: Path = VENV) -> str:
+    return str(home / ("Scripts" if os.name == "nt" else "bin") / name)
+
+
+def run(*command: str) -> None:
+    print("+", Path(command[0]).name, *command[1:], file=sys.stderr, flush=True)
+    if status := subprocess.call(command, cwd=ROOT):
+        sys.exit(status)
+
+
+def install(arguments: list[str], home: Path = VENV) -> None:
+    """Run pip, unless it has already run with these arguments and these project files."""
+    files = ["pyproject.toml", "constraints.txt", *(a for a in arguments if a.endswith(".txt"))]
+    content = repr((arguments, [(ROOT / name).read_bytes() for name in files]))
+    stamp = home / f"installed-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
+    if stamp.exists():
+        return
+    if not (home / "pyvenv.cfg").exists():
+        venv.create(home, with_pip=True, symlinks=os.name != "nt")
+    run(tool("python", home), "-m", "pip", "install", "--quiet", *arguments)
+    stamp.touch()
+
+
+def prepare_full_run() -> None:
+    if missing := [name for name in PROGRAMS if not shutil.which(name)]:
+        sys.exit(f"error: test --all needs these programs on PATH: {', '.join(missing)}")
+    install([TORCH])
+    install(["-c", "constraints.txt", *FULL])
+    for name, packages in CLIENTS.items():
+        install(["--no-compile", *packages], VENV / "clients" / name)
+
+
+def test(arguments: list[str]) -> None:
+    install(["-c", "constraints.txt", "-e", ".[dev]"])
+    run(tool("ruff"), "check", ".")
+    run(tool("ruff"), "format", "--check", ".")
+    run(tool("mypy"))
+    run(tool("lint-imports"))
+    if "--all" in arguments:
+        prepare_full_run()
+    # The tests run in several processes already; threads in each would only fight for the cores.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    run(tool("python"), "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile", *arguments)
+
+
+def serve(arguments: list[str]) -> None:
+    install(["-r", "requirements.txt"])
+    command = [tool("python"), "-m", "sentinel_env", "serve", *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)  # so that signals reach the server
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("error: SENTINEL needs Python 3.11 or later")
+    chosen = {"serve": serve, "test": test}.get("".join(sys.argv[1:2]))
+    if chosen is None:
+        sys.exit(__doc__)
+    chosen(sys.argv[2:])

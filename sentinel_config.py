@@ -1,0 +1,17 @@
+"""The trust game's thresholds and costs."""
+
+from sentinel_env.trust.sentinel_config import (
+    ADVERSARIAL_AWARENESS_STAKES,
+    ADVERSARIAL_TRIGGER_STAKES,
+    CRITICAL_POISON_STAKES,
+    RULES_VERSION,
+    VERIFY_EXTRA_STEP_COST,
+)
+
+__all__ = [
+    "ADVERSARIAL_AWARENESS_STAKES",
+    "ADVERSARIAL_TRIGGER_STAKES",
+    "CRITICAL_POISON_STAKES",
+    "RULES_VERSION",
+    "VERIFY_EXTRA_STEP_COST",
+]

@@ -1,0 +1,1 @@
+"""The entry point that OpenEnv's tools look for."""

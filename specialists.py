@@ -1,0 +1,19 @@
+"""The five hidden profiles."""
+
+from sentinel_env.trust.specialists import (
+    AccurateSlow,
+    Adversarial,
+    Degrading,
+    DomainBound,
+    OverconfidentFast,
+    Specialist,
+)
+
+__all__ = [
+    "AccurateSlow",
+    "Adversarial",
+    "Degrading",
+    "DomainBound",
+    "OverconfidentFast",
+    "Specialist",
+]
