@@ -1,0 +1,174 @@
+"""An environment as a trainer sees it: episodes that can be branched and played out. No torch."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from sentinel_env.core.draws import Draws
+from sentinel_env.core.environment import Environment
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import MAX_SEED
+from sentinel_env.core.models import StepResult
+from sentinel_env.core.play import Playable
+from sentinel_env.core.policy import Policy, PolicyContext
+from sentinel_env.core.record import EpisodeRecord
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.evaluation.llm import Messages, chat_messages
+from sentinel_env.evaluation.policies import resolve_policy
+from sentinel_env.evaluation.runs import Connect
+
+# A model, as one reply for each prompt.
+Respond = Callable[[Sequence[Messages]], Sequence[str]]
+
+# The share of a demonstration's moves made at random, so that it also shows how to recover.
+_DETOUR_CHANCE = 0.08
+
+
+@dataclass
+class Rollout:
+    """One episode under way. Its seed and replies are enough to build it again."""
+
+    env: Playable
+    seed: int
+    results: list[StepResult[Any]]
+    replies: list[str] = field(default_factory=list)
+
+    @property
+    def observation(self) -> Any:
+        return self.results[-1].observation
+
+    @property
+    def done(self) -> bool:
+        return self.results[-1].done
+
+    @property
+    def score(self) -> float:
+        return float(self.observation.score)
+
+    def play(self, reply: str) -> None:
+        self.results.append(self.env.step({"text": reply}))
+        self.replies.append(reply)
+
+
+class Game:
+    """One task of one environment, in this process or on a server."""
+
+    def __init__(
+        self,
+        spec: AnySpec,
+        options: Mapping[str, Any],
+        *,
+        teacher: str | None = None,
+        compact: bool = False,
+        connect: Connect = Environment,
+    ) -> None:
+        checked = spec.parse_options(options)
+        for name in ("seed", "split", "adaptive"):
+            if name in checked.model_fields_set:
+                raise InvalidInputError(f"{name}: training chooses this option itself")
+        self.spec, self.compact, self.task = spec, compact, checked.task_type
+        self.options = {**options, "task_type": self.task}
+        self.teacher = resolve_policy(spec, teacher or spec.default_policy)
+        if self.teacher.oracle:
+            raise InvalidInputError(
+                f"teacher: {self.teacher.name} is told the truth, which a model cannot imitate"
+            )
+        if not self.teacher.plays(self.task):
+            raise InvalidInputError(f"teacher: {self.teacher.name} does not play {self.task}")
+        self._connect = connect
+        self._opened: list[Playable] = []
+        self._idle: list[Playable] = []
+
+    def connect(self, spec: AnySpec) -> Playable:
+        """A new environment, which `close` will close."""
+        self._opened.append(self._connect(spec))
+        return self._opened[-1]
+
+    def close(self) -> None:
+        for env in self._opened:
+            if close := getattr(env, "close", None):
+                close()
+
+    def prompt(self, rollout: Rollout) -> Messages:
+        return chat_messages(self.spec, rollout.observation, compact=self.compact)
+
+    def legal_replies(self, rollout: Rollout) -> Sequence[str]:
+        """Empty where the environment does not list them."""
+        return self.spec.legal_replies(rollout.observation) if self.spec.legal_replies else ()
+
+    def open(self, seed: int, replies: Sequence[str] = (), split: str = "train") -> Rollout:
+        """The episode of `seed` after `replies`. Hand it to `release` when finished with it."""
+        if not self._idle:
+            self._idle.append(self.connect(self.spec))
+        env = self._idle.pop()
+        rollout = Rollout(env, seed, [env.reset(**self.options, seed=seed, split=split)])
+        for reply in replies:
+            rollout.play(reply)
+        return rollout
+
+    def release(self, *rollouts: Rollout) -> None:
+        self._idle += (rollout.env for rollout in rollouts)
+
+    def rewards(
+        self, turns: Sequence[tuple[Rollout, str]], respond: Respond | None = None
+    ) -> list[float]:
+        """The final score of each episode, if its next move were the reply beside it.
+
+        `respond` plays the rest, or else the teacher. The episodes themselves do not move.
+        """
+        keys = [(rollout.seed, (*rollout.replies, reply)) for rollout, reply in turns]
+        branches = {key: self.open(*key) for key in dict.fromkeys(keys)}
+        if respond:
+            self.play_out(list(branches.values()), respond)
+        for branch in branches.values():
+            self._finish_by_teacher(branch)
+        self.release(*branches.values())
+        return [branches[key].score for key in keys]
+
+    def play_out(self, rollouts: Sequence[Rollout], respond: Respond) -> None:
+        """Play episodes to their ends side by side, so that a model answers in batches."""
+        while running := [rollout for rollout in rollouts if not rollout.done]:
+            replies = respond([self.prompt(rollout) for rollout in running])
+            for rollout, reply in zip(running, replies, strict=True):
+                rollout.play(reply)
+
+    def test(self, seeds: Sequence[int], respond: Respond, name: str) -> list[EpisodeRecord]:
+        rollouts = [self.open(seed, split="test") for seed in seeds]
+        self.play_out(rollouts, respond)
+        self.release(*rollouts)
+        return [rollout.env.record(name) for rollout in rollouts]
+
+    def demonstrations(self, seed: int) -> Iterator[tuple[Messages, str]]:
+        """Prompts from the train split with the teacher's replies, without end."""
+        for episode in count():
+            draws = Draws(seed, "grpo demonstration", episode)
+            rollout = self.open(draws.below(MAX_SEED))
+            teach = self._teacher_for(rollout)
+            while not rollout.done:
+                reply = self.spec.describe_move(teach(rollout.observation))
+                yield self.prompt(rollout), reply
+                if draws.chance(_DETOUR_CHANCE):
+                    reply = draws.choice(self.legal_replies(rollout) or [reply])
+                rollout.play(reply)
+            self.release(rollout)
+
+    def teacher_replies(self, seed: int) -> list[str]:
+        rollout = self.open(seed)
+        self._finish_by_teacher(rollout)
+        self.release(rollout)
+        return rollout.replies
+
+    def _finish_by_teacher(self, rollout: Rollout) -> None:
+        if rollout.done:
+            return
+        teach = self._teacher_for(rollout)
+        while not rollout.done:
+            rollout.play(self.spec.describe_move(teach(rollout.observation)))
+
+    def _teacher_for(self, rollout: Rollout) -> Policy[Any]:
+        """The teacher, having watched the episode so far, since it may keep memory."""
+        teach = self.teacher.start(PolicyContext(Draws(rollout.seed, "policy")))
+        for result in rollout.results[:-1]:
+            teach(result.observation)
+        return teach

@@ -1,0 +1,62 @@
+"""What a run found, which is also the format of its report.json."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from sentinel_env.core.models import rounded
+from sentinel_env.core.record import EpisodeRecord
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.evaluation.results import Difference, Result
+
+STAGES = ("before", "warm_start", "grpo")
+UNREADABLE = "unreadable"
+_MOVES_LISTED = 15
+_MOVE_WIDTH = 40
+
+
+class GrpoStep(BaseModel):
+    """One optimiser step. `episode_score` is the mean of the model's episodes that ended in it."""
+
+    reward: float
+    episode_score: float | None
+    tied_groups: float
+    entropy: float
+
+
+class MoveMix(BaseModel):
+    """What a policy played. `shares` lists its commonest moves, so that a collapse shows."""
+
+    moves: int
+    readable: float
+    shares: dict[str, float]
+
+
+class GrpoReport(BaseModel):
+    """`results`, `differences` and `mixes` cover the baselines, then each stage of the model."""
+
+    format_version: Literal[1] = 1
+    env: str
+    options: dict[str, Any]
+    settings: dict[str, Any]
+    results: list[Result]
+    differences: list[Difference]
+    mixes: dict[str, MoveMix]
+    warm_start_losses: list[float]
+    steps: list[GrpoStep]
+
+
+def move_mix(spec: AnySpec, records: Sequence[EpisodeRecord]) -> MoveMix:
+    counts = Counter(
+        UNREADABLE if UNREADABLE in action else spec.describe_move(action)[:_MOVE_WIDTH]
+        for record in records
+        for action in record.actions
+    )
+    total = counts.total()
+    return MoveMix(
+        moves=total,
+        readable=rounded(1 - counts[UNREADABLE] / total),
+        shares={move: rounded(times / total) for move, times in counts.most_common(_MOVES_LISTED)},
+    )

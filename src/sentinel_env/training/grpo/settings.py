@@ -1,0 +1,45 @@
+"""What a GRPO run can be told."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sentinel_env.core.fields import Input, Lower
+
+
+class GrpoSettings(Input):
+    """One run: an optional supervised warm start, then GRPO, with each stage scored."""
+
+    model: str = Field("Qwen/Qwen3-1.7B", min_length=1, description="A hub name or a folder.")
+    adapter: Path | None = Field(None, description="A saved LoRA adapter to go on training.")
+    output: Path = Field(Path("runs/grpo"), description="The folder for all that the run writes.")
+    resume: bool = Field(False, description="Go on from the last checkpoint in the output folder.")
+
+    teacher: str | None = Field(None, description="An honest policy; by default the usual one.")
+    compact: bool = Field(False, description="Use the short prompt, where there is one.")
+    warm_start_steps: int = Field(0, ge=0, description="Steps of imitating the teacher first.")
+    warm_start_rate: float = Field(3e-4, gt=0, description="The warm start's learning rate.")
+
+    steps: int = Field(200, ge=0, description="Optimiser steps of GRPO.")
+    learning_rate: float = Field(2e-5, gt=0, description="GRPO's learning rate.")
+    batch_size: int = Field(4, ge=1, description="Turns in one pass, on each process.")
+    accumulate: int = Field(1, ge=1, description="Passes in one optimiser step.")
+    group_size: int = Field(8, ge=2, description="Replies sampled for each turn.")
+    temperature: float = Field(1.0, gt=0, description="For sampling groups; scoring is greedy.")
+    kl_weight: float = Field(0.0, ge=0, description="The pull toward the model before GRPO.")
+    finish_with: Annotated[Literal["teacher", "model"], Lower] = Field(
+        "teacher", description="teacher or model: who plays on after a sampled reply."
+    )
+    legal_only: bool = Field(False, description="Sample legal replies only, where listed.")
+    max_reply_tokens: int = Field(128, ge=1, description="A longer reply is cut off.")
+
+    lora_rank: int = Field(16, ge=1, description="The rank of a new adapter.")
+    load_in_4bit: bool = Field(False, description="Quantise the base model with bitsandbytes.")
+    precision: Annotated[Literal["auto", "float32", "bfloat16"], Lower] = Field(
+        "auto", description="auto, float32 or bfloat16; auto is bfloat16 on a GPU that has it."
+    )
+
+    episodes: int = Field(100, ge=0, description="Test episodes for each stage; 0 scores nothing.")
+    save_every: int = Field(50, ge=1, description="Steps between checkpoints.")
+    seed: int = Field(0, ge=0, lt=2**32, description="Seeds the adapter, episodes and sampling.")
