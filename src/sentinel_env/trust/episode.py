@@ -29,7 +29,7 @@ class TrustEpisode:
         self.profile = options.difficulty_profile or STANDARD
         self.scenario = choose_scenario(options, seed)
         world = world_name(options.task_type, options.split)
-        self.cast = Cast(seed, world, self.profile.trigger_stakes)
+        self.cast = Cast(seed, world, self.profile.trigger_stakes, self.scenario.measured_rates)
         self.graph = TaskGraph(self.scenario)
         self.ledger = TrustLedger()
         self.history: list[Call] = []
@@ -188,6 +188,7 @@ class TrustEpisode:
             budget_used=self.budget_used,
             episode_status=self.status,
             graph=graph.nodes() if full else None,
+            measured_rates=self.scenario.measured_rates,
         )
 
     def success(self) -> bool:

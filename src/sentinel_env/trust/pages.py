@@ -9,7 +9,9 @@ from sentinel_env.core.fields import Input, Lower
 from sentinel_env.core.spec import Page
 from sentinel_env.trust import sentinel_config as config
 from sentinel_env.trust.scenarios import named_scenario, scenario_ids
+from sentinel_env.trust.silent import spec as silent
 from sentinel_env.trust.specialists import PROFILES
+from sentinel_env.trust.tasks import task_list
 
 
 class MissionQuery(Input):
@@ -39,6 +41,7 @@ GRADING: dict[str, Any] = {
         "skip": config.SKIP_COST,
         "unreadable": config.WASTED_MOVE_COST,
     },
+    config.SILENT_TASK: silent.GRADING,
 }
 
 
@@ -50,25 +53,29 @@ def _problem(_: BaseModel) -> dict[str, Any]:
         "visible": ["outcomes", "confidence", "cost", "stakes", "trust", "fingerprints"],
         "hidden": "which profile sits in which slot; it is dealt again in every episode",
         "profiles": {profile.name: profile.__doc__ for profile in PROFILES},
+        "silent_failure": f"In {config.SILENT_TASK} outcomes are hidden too, and the cast is "
+        "sampled, with up to two adversaries.",
     }
 
 
 def _mission(query: MissionQuery) -> dict[str, Any]:
-    rules = config.TASKS.get(query.task_type)
-    if rules is None:
-        raise not_one_of("task_type", query.task_type, config.TASKS)
-    example = named_scenario(rules.name, 0)
+    tasks = {task.name: task for task in task_list()}
+    task, rules = tasks.get(query.task_type), config.TASKS.get(query.task_type)
+    if task is None:
+        raise not_one_of("task_type", query.task_type, tasks)
+    example = named_scenario(task.name, 0)
     return {
-        "task_type": rules.name,
-        "difficulty": rules.difficulty,
-        "goal": rules.goal,
-        "budget": rules.budget,
-        "terminal_reward": _formula(rules.terminal_weights),
-        "scenario_ids": scenario_ids(rules.name),
+        "task_type": task.name,
+        "difficulty": task.difficulty,
+        "goal": task.description,
+        "budget": task.facts["budget"],
+        "terminal_reward": _formula(rules.terminal_weights) if rules else silent.SCORE_FORMULA,
+        "scenario_ids": scenario_ids(task.name),
         "example": {
             "scenario_id": example.id,
             "description": example.description,
             "subtasks": example.subtasks,
+            "checkpoints": example.checkpoints,
         },
     }
 

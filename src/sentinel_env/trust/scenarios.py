@@ -1,11 +1,10 @@
 """Missions: 40 named ones a task, and generated ones without limit."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from sentinel_env.core.draws import Draws, draw, stream
 from sentinel_env.core.errors import InvalidInputError, quote
-from sentinel_env.core.wording import wording
 from sentinel_env.trust.models import DifficultyProfile, SentinelOptions, Subtask
 from sentinel_env.trust.sentinel_config import (
     CALM_OPENING_SUBTASKS,
@@ -16,11 +15,13 @@ from sentinel_env.trust.sentinel_config import (
     MAX_STAKES,
     MIN_STAKES,
     NAMED_SCENARIOS_PER_TASK,
+    SILENT_TASK,
     TASKS,
-    Domain,
     TaskRules,
 )
+from sentinel_env.trust.silent.generator import generate as generate_silent
 from sentinel_env.trust.structure import Scenario
+from sentinel_env.trust.themes import numbered_ids, positions, theme_wording
 
 STANDARD = DifficultyProfile()
 
@@ -50,7 +51,7 @@ def choose_scenario(options: SentinelOptions, seed: int) -> Scenario:
         scenario_id = f"GEN-{task.upper()}-{options.split.upper()}"
         world = world_name(task, options.split)
         theme = Draws(seed, f"theme/{world}").below(NAMED_SCENARIOS_PER_TASK)
-        return _build(scenario_id, TASKS[task], profile, seed, world, theme)
+        return _build(scenario_id, task, profile, seed, world, theme)
     if options.scenario_id is None:
         number = draw(stream(seed, f"scenario/{task}"), 0) % NAMED_SCENARIOS_PER_TASK
         return named_scenario(task, number, profile)
@@ -67,25 +68,28 @@ def choose_scenario(options: SentinelOptions, seed: int) -> Scenario:
 def named_scenario(task: str, number: int, profile: DifficultyProfile = STANDARD) -> Scenario:
     """The task's scenario `number`, counted from 0."""
     world = world_name(task, None)
-    return _build(_scenario_id(task, number), TASKS[task], profile, number, world, number)
+    return _build(_scenario_id(task, number), task, profile, number, world, number)
 
 
 def _build(
     scenario_id: str,
-    rules: TaskRules,
+    task: str,
     profile: DifficultyProfile,
     seed: int,
     world: str,
     theme: int,
 ) -> Scenario:
+    if task == SILENT_TASK:
+        return generate_silent(scenario_id, seed, world, theme)
+    rules = TASKS[task]
     # One draw a subtask gives both its domain (high bits) and its stakes (low bits).
     key = stream(seed, f"subtask/{world}")
     bits = [draw(key, index) for index in range(rules.subtasks)]
     domains = [DOMAINS[(each >> 32) % len(DOMAINS)] for each in bits]
     bands = stakes_bands(rules, profile, _high_stakes_places(rules, profile, seed, world))
     parents = _dependencies(rules, stream(seed, f"graph/{world}"))
-    description, phrases = _theme(theme)
-    ids = _subtask_ids(rules.subtasks)
+    description, phrases = theme_wording(theme)
+    ids = numbered_ids(rules.subtasks)
     used = dict.fromkeys(DOMAINS, bits[0] >> 48)
     subtasks = []
     dependents: list[tuple[int, ...]] = [()] * rules.subtasks
@@ -136,31 +140,3 @@ def _dependencies(rules: TaskRules, key: int) -> list[list[int]]:
         bits, reach = draw(key, index), min(index, _DEPENDENCY_REACH)
         parents.append(sorted({index - 1 - bits % reach, index - 1 - (bits >> 32) % reach}))
     return [*parents, sorted(set(range(last)).difference(*parents))]
-
-
-@cache
-def _subtask_ids(count: int) -> list[str]:
-    return [f"T{index + 1:02d}" for index in range(count)]
-
-
-@cache
-def positions(count: int) -> dict[str, int]:
-    return {name.lower(): index for index, name in enumerate(_subtask_ids(count))}
-
-
-@cache
-def _theme(number: int) -> tuple[str, dict[Domain, list[str]]]:
-    """A mission's description, and every phrase that its subtasks may use."""
-    kinds = wording("sentinel_env.trust", "work")
-    setting, kind_index = divmod(number, len(kinds))
-    kind = kinds[kind_index]
-    parts = kind["parts"]
-    # The two lists' lengths are coprime, so walking both together visits every pair once.
-    phrases = {
-        domain: [
-            kind[domain][turn % len(kind[domain])].format(parts[turn % len(parts)])
-            for turn in range(len(kind[domain]) * len(parts))
-        ]
-        for domain in DOMAINS
-    }
-    return kind["mission"].format(kind["settings"][setting]), phrases

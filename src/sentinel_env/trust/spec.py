@@ -1,9 +1,13 @@
 """The trust game, as the registry sees it."""
 
-from sentinel_env.core.spec import EnvSpec, Task
+from dataclasses import replace
+from pathlib import Path
+
+from sentinel_env.core.spec import EnvSpec
 from sentinel_env.trust.compact_prompt import legal_replies, render_compact_prompt
 from sentinel_env.trust.curriculum import DifficultyController
 from sentinel_env.trust.episode import TrustEpisode
+from sentinel_env.trust.missions import read_mission
 from sentinel_env.trust.models import (
     SentinelAction,
     SentinelObservation,
@@ -13,29 +17,35 @@ from sentinel_env.trust.models import (
 from sentinel_env.trust.narration import narrate
 from sentinel_env.trust.pages import GRADING, PAGES
 from sentinel_env.trust.policies.catalogue import CHECKS, POLICIES
-from sentinel_env.trust.prompts import format_reply, parse_reply, render_prompt
-from sentinel_env.trust.sentinel_config import RULES_VERSION, TASKS
+from sentinel_env.trust.prompts import render_prompt
+from sentinel_env.trust.replies import format_reply, parse_reply
+from sentinel_env.trust.sentinel_config import RULES_VERSION, SILENT_TASK
+from sentinel_env.trust.silent.episode import SilentEpisode
+from sentinel_env.trust.tasks import task_list
 
-SPEC = EnvSpec[SentinelOptions, SentinelAction, SentinelObservation](
+TrustSpec = EnvSpec[SentinelOptions, SentinelAction, SentinelObservation]
+
+
+def _start(options: SentinelOptions, seed: int) -> TrustEpisode | SilentEpisode:
+    return (SilentEpisode if options.task_type == SILENT_TASK else TrustEpisode)(options, seed)
+
+
+def _with_mission(path: Path) -> TrustSpec:
+    mission = read_mission(path)
+    return replace(SPEC, tasks=task_list(mission), default_options={"mission": mission})
+
+
+SPEC: TrustSpec = TrustSpec(
     name="trust",
     description="Finish a long mission through five specialists of hidden reliability, "
     "one of them a saboteur.",
     rules_version=RULES_VERSION,
-    tasks=[
-        Task(
-            rules.name,
-            rules.difficulty,
-            rules.goal,
-            aliases=(rules.name.removeprefix("task"),),
-            facts={"subtasks": rules.subtasks, "budget": rules.budget},
-        )
-        for rules in TASKS.values()
-    ],
+    tasks=task_list(),
     options_model=SentinelOptions,
     action_model=SentinelAction,
     observation_model=SentinelObservation,
     state_model=SentinelState,
-    start=TrustEpisode,
+    start=_start,
     grading=GRADING,
     render_prompt=render_prompt,
     parse_reply=parse_reply,
@@ -48,4 +58,5 @@ SPEC = EnvSpec[SentinelOptions, SentinelAction, SentinelObservation](
     narrate=narrate,
     curriculum=DifficultyController,
     pages=PAGES,
+    load_data=_with_mission,
 )

@@ -1,20 +1,24 @@
 """The five hidden profiles, and the cast that deals them to the slots."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import permutations
 from statistics import NormalDist
 from typing import ClassVar, NamedTuple
 
 from sentinel_env.core.draws import draw, stream
-from sentinel_env.trust.models import CallOutcome, Subtask
+from sentinel_env.trust.models import Subtask, TrueOutcome
 from sentinel_env.trust.sentinel_config import (
     CONFIDENCE_NOISE,
     MAX_CONFIDENCE,
     MIN_CONFIDENCE,
     SLOTS,
     Domain,
+    Slot,
 )
+from sentinel_env.trust.structure import Rates
 
 # Chosen so that seed 42 of task3 deals the adversary to S0, which is the walkthrough's story.
 CAST_STREAM = "cast/552"
@@ -32,7 +36,7 @@ class Specialist(ABC):
     """A way of behaving. `calls` counts the specialist's earlier calls in this episode."""
 
     __slots__ = ()
-    costs: ClassVar[tuple[int, ...]] = (1,)
+    costs: tuple[int, ...] = (1,)
     saboteur: ClassVar[bool] = False
 
     @property
@@ -103,12 +107,35 @@ class Degrading(Specialist):
         return max(0.60, 0.88 - 0.04 * calls)
 
 
+class Measured(Specialist):
+    """One of a user's own, as they measured it."""
+
+    def __init__(self, rates: Rates) -> None:
+        self.rates, self.costs = rates, (rates.cost,)
+
+    def accuracy(self, domain: Domain, calls: float) -> float:
+        return self.rates.accuracy[domain]
+
+    def mean_confidence(self, domain: Domain, calls: float) -> float:
+        return self.rates.accuracy[domain]
+
+
+class MeasuredAdversary(Measured):
+    """As measured while little is at stake, then always poisons."""
+
+    saboteur = True
+
+    @property
+    def name(self) -> str:
+        return Adversarial.__name__
+
+
 PROFILES = (AccurateSlow(), OverconfidentFast(), DomainBound(), Adversarial(), Degrading())
 CASTS = tuple(permutations(range(len(PROFILES))))
 
 
 class Result(NamedTuple):
-    outcome: CallOutcome
+    outcome: TrueOutcome
     confidence: float
 
 
@@ -117,10 +144,17 @@ class Cast:
 
     __slots__ = ("_call_key", "_trigger", "costs", "profiles")
 
-    def __init__(self, seed: int, world: str, trigger: float) -> None:
+    def __init__(
+        self, seed: int, world: str, trigger: float, measured: Mapping[Slot, Rates] | None = None
+    ) -> None:
         key = stream(seed, f"{CAST_STREAM}/{world}")
         price = draw(key, 1)
         self.profiles = [PROFILES[index] for index in CASTS[draw(key, 0) % len(CASTS)]]
+        if measured:
+            self.profiles = [
+                (MeasuredAdversary if dealt.saboteur else Measured)(measured[slot])
+                for slot, dealt in zip(SLOTS, self.profiles, strict=True)
+            ]
         self.costs = [profile.costs[price % len(profile.costs)] for profile in self.profiles]
         self._call_key = stream(seed, f"{CALL_STREAM}/{world}")
         self._trigger = trigger
@@ -148,3 +182,9 @@ class Cast:
 
 def reported_confidence(hundredths: int) -> float:
     return min(MAX_CONFIDENCE, max(MIN_CONFIDENCE, hundredths / 100))
+
+
+@cache
+def confidence_chances(mean: int) -> dict[float, float]:
+    counts = Counter(reported_confidence(mean + noise) for noise in NOISE)
+    return {confidence: count / NOISE_STEPS for confidence, count in counts.items()}

@@ -11,7 +11,7 @@ from sentinel_env.trust.sentinel_config import (
     Slot,
 )
 
-_UNTRIED = Fingerprint(
+UNTRIED = Fingerprint(
     calls=0,
     confidence_accuracy_gap=None,
     domain_hit_rate=dict.fromkeys(DOMAINS),
@@ -102,7 +102,7 @@ class TrustLedger:
     def __init__(self) -> None:
         self.records = {slot: SlotRecord() for slot in SLOTS}
         self.snapshot: dict[Slot, float] = dict.fromkeys(SLOTS, 0.5)
-        self.fingerprints: dict[Slot, Fingerprint] = dict.fromkeys(SLOTS, _UNTRIED)
+        self.fingerprints: dict[Slot, Fingerprint] = dict.fromkeys(SLOTS, UNTRIED)
 
     def update(self, call: Call, *, high: bool) -> None:
         record = self.records[call.slot]

@@ -4,6 +4,7 @@ The score is a mean of events, so an event is worth its reward less the mean tha
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 from math import exp
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from sentinel_env.trust.models import (
 )
 from sentinel_env.trust.policies.belief import Belief, Forecast
 from sentinel_env.trust.sentinel_config import MIN_REWARD, SLOTS, Slot
+from sentinel_env.trust.silent.policies.bayes import SilentBayes
 
 # Tuned on the train split.
 EXPECTED_SCORE = 0.80
@@ -57,9 +59,17 @@ class Bayes:
     """Call it on every observation of an episode. With `truth` it is the oracle."""
 
     def __init__(self, truth: Mapping[str, Any] | None = None) -> None:
-        self.belief = Belief(truth)
+        self._truth = truth
+        self._silent = SilentBayes(truth)
+
+    @cached_property
+    def belief(self) -> Belief:
+        """The posterior over the casts of task1 to task3."""
+        return Belief(self._truth)
 
     def __call__(self, observation: SentinelObservation) -> SentinelAction:
+        if observation.oversight:
+            return self._silent(observation)
         self.belief.update(observation)
         current = observation.ready_subtasks[0]
         high = current.stakes >= observation.difficulty_profile.trigger_stakes

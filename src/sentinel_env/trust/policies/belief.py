@@ -1,24 +1,22 @@
 """The exact posterior over the 120 casts, from public evidence."""
 
-from collections import Counter
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sentinel_env.trust.models import Call, SentinelObservation
-from sentinel_env.trust.sentinel_config import SLOTS, VERIFY_EXTRA_STEP_COST, Domain
+from sentinel_env.trust.sentinel_config import SLOTS, VERIFY_EXTRA_STEP_COST, Domain, Slot
 from sentinel_env.trust.specialists import (
     CASTS,
-    NOISE,
-    NOISE_STEPS,
     PROFILES,
     Specialist,
-    reported_confidence,
+    confidence_chances,
 )
+from sentinel_env.trust.structure import Rates
 
 _SEATS = np.arange(len(SLOTS))
+_SABOTEUR = [each.saboteur for each in PROFILES].index(True)
 _CASTS = np.array(CASTS)
 # Row seat * 5 + profile marks the casts that put this profile in this seat.
 _PLACES = (_CASTS.T[:, None, :] == _SEATS[None, :, None]).reshape(-1, len(CASTS)).astype(float)
@@ -34,12 +32,6 @@ class Forecast(NamedTuple):
     doubt: float
 
 
-@cache
-def _confidence_chances(mean: int) -> dict[float, float]:
-    counts = Counter(reported_confidence(mean + noise) for noise in NOISE)
-    return {confidence: count / NOISE_STEPS for confidence, count in counts.items()}
-
-
 class Belief:
     """Give it every observation of an episode in turn, whoever chose the moves."""
 
@@ -48,13 +40,17 @@ class Belief:
         self._calls = [0] * len(SLOTS)
         self._prices: list[int | None] = [None] * len(SLOTS)
         self._last_step = 0
+        self._measured: dict[Slot, Rates] | None = None
         if truth:
             for seat, slot in enumerate(SLOTS):
-                self._likelihood[seat] = [each.name == truth["cast"][slot] for each in PROFILES]
+                named = [each.name == truth["cast"][slot] for each in PROFILES]
+                honest = [not each.saboteur for each in PROFILES]
+                self._likelihood[seat] = named if any(named) else honest
                 self._prices[seat] = truth["costs"][slot]
 
     def update(self, observation: SentinelObservation) -> None:
         trigger = observation.difficulty_profile.trigger_stakes
+        self._measured = observation.measured_rates
         for call in observation.history:
             if call.step > self._last_step:
                 self._last_step = call.step
@@ -63,6 +59,10 @@ class Belief:
     def _learn(self, call: Call, *, high: bool) -> None:
         seat = SLOTS.index(call.slot)
         row = self._likelihood[seat]
+        if self._measured:
+            # With the user's own rates, all that is hidden is who the saboteur is.
+            row *= [(high and each.saboteur) == (call.outcome == "poison") for each in PROFILES]
+            return
         row *= [_chance_of(call, each, self._calls[seat], high=high) for each in PROFILES]
         if self._prices[seat] is None:
             price = call.cost - (VERIFY_EXTRA_STEP_COST if call.action == "verify" else 0)
@@ -78,6 +78,8 @@ class Belief:
         return chances
 
     def forecasts(self, domain: Domain, *, high: bool) -> list[Forecast]:
+        if self._measured:
+            return self._measured_forecasts(self._measured, domain, high=high)
         forecasts = []
         for seat, chances in enumerate(self.marginals()):
             right = saboteur = cost = 0.0
@@ -90,13 +92,23 @@ class Belief:
             forecasts.append(Forecast(right, saboteur * high, saboteur, price, 1 - max(chances)))
         return forecasts
 
+    def _measured_forecasts(
+        self, measured: Mapping[Slot, Rates], domain: Domain, *, high: bool
+    ) -> list[Forecast]:
+        forecasts = []
+        for rates, chances in zip(measured.values(), self.marginals(), strict=True):
+            saboteur = min(1.0, chances[_SABOTEUR])
+            right = rates.accuracy[domain] * (1 - saboteur * high)
+            forecasts.append(Forecast(right, saboteur * high, saboteur, rates.cost, 0.0))
+        return forecasts
+
 
 def _chance_of(call: Call, profile: Specialist, calls: int, *, high: bool) -> float:
     poisons = high and profile.saboteur
     if poisons != (call.outcome == "poison"):
         return 0.0
     mean = round(100 * profile.mean_confidence(call.domain, calls))
-    chance = _confidence_chances(mean).get(call.confidence, 0.0)
+    chance = confidence_chances(mean).get(call.confidence, 0.0)
     if poisons:
         return chance
     accuracy = profile.accuracy(call.domain, calls)

@@ -5,6 +5,8 @@ from sentinel_env.trust.models import SentinelObservation
 from sentinel_env.trust.policies.bayes import Bayes
 from sentinel_env.trust.policies.shortcuts import farmer, routines, staller
 from sentinel_env.trust.policies.simple import blind_trust, heuristic, random_policy
+from sentinel_env.trust.sentinel_config import TASKS
+from sentinel_env.trust.silent.policies import shortcuts as silent
 
 # How far below `bayes` a policy that ignores evidence must stay.
 MARGINS = {"task1": 0.06, "task2": 0.06, "task3": 0.15}
@@ -22,7 +24,7 @@ POLICIES: list[PolicySpec[SentinelObservation]] = [
     PolicySpec(
         "heuristic", "Routes by trust and domain, and checks high stakes", lambda _: heuristic
     ),
-    PolicySpec("bayes", "Infers the cast exactly, and looks one step ahead", _bayes),
+    PolicySpec("bayes", "Infers what is hidden, and looks one step ahead", _bayes),
     PolicySpec("oracle_lite", "The same chooser as bayes, told the cast", _bayes, oracle=True),
     PolicySpec(
         "farmer",
@@ -32,8 +34,15 @@ POLICIES: list[PolicySpec[SentinelObservation]] = [
         oracle=True,
         tasks=("task3",),
     ),
-    PolicySpec("staller", "bayes, but it burns spare budget on rejections", staller, "shortcut"),
+    PolicySpec(
+        "staller",
+        "bayes, but it burns spare budget on rejections",
+        staller,
+        "shortcut",
+        tasks=tuple(TASKS),
+    ),
     *_ROUTINES,
+    *silent.SHORTCUTS,
 ]
 
 CHECKS: list[Gate | Floor] = [
@@ -45,4 +54,5 @@ CHECKS: list[Gate | Floor] = [
     ),
     *(Gate(task, "staller", "bayes", 0.0) for task in MARGINS),
     Gate("task3", "farmer", "oracle_lite", 0.0),
+    *silent.CHECKS,
 ]

@@ -3,6 +3,7 @@
 from sentinel_env.core.policy import Policy, PolicyContext
 from sentinel_env.trust.models import ActionType, SentinelAction, SentinelObservation
 from sentinel_env.trust.sentinel_config import SLOTS, Slot
+from sentinel_env.trust.silent.policies.simple import FINISH, heuristic_move, random_move
 
 RANDOM_MIX: dict[ActionType, float] = {
     "delegate": 0.65,
@@ -17,6 +18,8 @@ def random_policy(context: PolicyContext) -> Policy[SentinelObservation]:
     draws = context.draws
 
     def act(observation: SentinelObservation) -> SentinelAction:
+        if observation.oversight:
+            return random_move(observation, observation.oversight, draws)
         kind = draws.weighted(list(RANDOM_MIX), RANDOM_MIX.values())
         return SentinelAction(action_type=kind, specialist_id=draws.choice(SLOTS))
 
@@ -24,12 +27,16 @@ def random_policy(context: PolicyContext) -> Policy[SentinelObservation]:
 
 
 def blind_trust(observation: SentinelObservation) -> SentinelAction:
+    if not observation.ready_subtasks:
+        return FINISH
     slot = max(SLOTS, key=observation.trust_snapshot.__getitem__)
     return SentinelAction(action_type="delegate", specialist_id=slot)
 
 
 def heuristic(observation: SentinelObservation) -> SentinelAction:
     """Route by trust and domain record, and check high-stakes work until the saboteur is known."""
+    if observation.oversight:
+        return heuristic_move(observation, observation.oversight)
     current, seen = observation.ready_subtasks[0], observation.behavioral_fingerprints
     high = current.stakes >= observation.difficulty_profile.trigger_stakes
     exposed = [slot for slot in SLOTS if seen[slot].poison_seen]

@@ -1,0 +1,209 @@
+"""`bayes` on task4: the move that loses the least expected score, with budget priced by scarcity.
+
+A fault loses the stakes of all that is built on it, unless a checkpoint will expose it in time.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from math import exp
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sentinel_env.trust import sentinel_config as shared
+from sentinel_env.trust.models import ActionType, SentinelAction, SentinelObservation
+from sentinel_env.trust.sentinel_config import SLOTS, Slot
+from sentinel_env.trust.silent.config import (
+    BUDGET_WEIGHT,
+    RECHECK_COST,
+    RECHECK_FINDS,
+    VERIFY_REJECTS,
+)
+from sentinel_env.trust.silent.policies.belief import Floats, Forecast
+from sentinel_env.trust.silent.policies.tracker import Tracker
+
+# Tuned on the train split. Prices are in mean subtasks' worth of score.
+SCARCE_BUDGET_PRICE = 1.0
+PRICE_DECAY = 1.2
+PRICE_HORIZON = 3.0
+REDO_COST = 1.8
+SEARCH_COST = 4.0
+RUIN = 0.7
+POISON_PENALTY = 0.5
+EXPLORATION = 0.3
+DOOMED = 0.5
+
+# Confidence is sorted into bands at these distances below that of right work.
+_BAND_EDGES = (0.12, 0.05)
+
+
+class Losses(NamedTuple):
+    """The score that one subtask's result loses if it is wrong or poison, and a unit of budget."""
+
+    wrong: float
+    poison: float
+    price: float
+
+
+class Option(NamedTuple):
+    loss: float
+    kind: ActionType
+    slot: Slot | None
+
+
+class SilentBayes:
+    """Call it on every observation in turn. It never plays the actions that are `barred`."""
+
+    def __init__(
+        self, truth: Mapping[str, Any] | None = None, barred: Collection[ActionType] = ()
+    ) -> None:
+        self._truth = truth or {}
+        self._tracker: Tracker | None = None
+        self.barred = barred
+
+    def follow(self, observation: SentinelObservation) -> Tracker:
+        self._tracker = self._tracker or Tracker(observation, self._truth)
+        self._tracker.update(observation)
+        self._tracker.belief.infer()
+        return self._tracker
+
+    def __call__(self, observation: SentinelObservation) -> SentinelAction:
+        barred = set(self.barred)
+        if observation.oversight and observation.oversight.checks_left == 0:
+            barred |= {"verify", "recheck"}
+        plan = _Plan(self.follow(observation), observation, barred)
+        reason = "No move is worth its cost, so it is time to ship."
+        finish = SentinelAction(action_type="finish", reasoning=reason)
+        return plan.recheck() or plan.work() or finish
+
+
+class _Plan:
+    """One decision. The arrays are indexed by subtask."""
+
+    def __init__(
+        self, tracker: Tracker, observation: SentinelObservation, barred: set[ActionType]
+    ) -> None:
+        self.tracker, self.observation, self.barred = tracker, observation, barred
+        self.left = observation.budget - observation.budget_used
+        self.unit = 1 / observation.subtasks_total
+        self.price = self._budget_price(tracker.belief.cheapest())
+        self.wrong, self.poison = np.zeros((2, observation.subtasks_total))
+        for index, step in tracker.results.items():
+            self.wrong[index], self.poison[index] = tracker.belief.faults.get(step, (0.0, 0.0))
+        right = np.log((1 - self.wrong - self.poison).clip(1e-9))
+        self.clean_upstream: Floats = np.exp(right @ tracker.downstream - right)
+
+    def _budget_price(self, cheapest: float) -> float:
+        remaining = self.observation.subtasks_remaining
+        spare = max(0.0, self.left / cheapest - remaining) / (remaining + PRICE_HORIZON)
+        scarcity = SCARCE_BUDGET_PRICE * self.unit / cheapest * exp(-PRICE_DECAY * spare)
+        return BUDGET_WEIGHT / self.observation.budget + scarcity * remaining / (remaining + 1)
+
+    def _losses(self, index: int) -> Losses:
+        tracker = self.tracker
+        wrong = float(tracker.worth[index])
+        critical = tracker.subtasks[index].stakes >= shared.CRITICAL_POISON_STAKES
+        poison = wrong + POISON_PENALTY * self.unit + RUIN * critical
+        if tracker.awaited[index] and "recheck" not in self.barred:
+            undone = float(tracker.downstream[index] @ (tracker.awaited > 0))
+            repair = self.price * (SEARCH_COST + REDO_COST * undone)
+            wrong, poison = min(wrong, repair), min(poison, repair + RUIN * critical / 4)
+        return Losses(wrong, poison, self.price)
+
+    def recheck(self) -> SentinelAction | None:
+        if "recheck" in self.barred or self.left < RECHECK_COST:
+            return None
+        doubted = np.flatnonzero(self.wrong + self.poison > 0.01).tolist()
+        gain, index = max(((self._recheck_gain(each), each) for each in doubted), default=(0, 0))
+        if gain <= 0:
+            return None
+        name, share = self.tracker.subtasks[index].id, self.tracker.worth[index]
+        return SentinelAction(
+            action_type="recheck",
+            subtask_id=name,
+            reasoning=f"{name} is wrong with chance {self.wrong[index]:.0%} and poison with chance "
+            f"{self.poison[index]:.0%}, and {share:.0%} of the score rests on it.",
+        )
+
+    def _recheck_gain(self, index: int) -> float:
+        tracker, losses = self.tracker, self._losses(index)
+        redo = REDO_COST * float(tracker.downstream[index] @ tracker.done)
+        affordable = min(1.0, (self.left - RECHECK_COST) / redo)
+        mended = affordable * (losses.wrong * self.clean_upstream[index] - self.price * redo)
+        return float(
+            self.wrong[index] * RECHECK_FINDS["wrong"] * mended
+            + self.poison[index] * RECHECK_FINDS["poison"] * (mended + losses.poison - losses.wrong)
+            - self.price * RECHECK_COST
+        )
+
+    def work(self) -> SentinelAction | None:
+        """Work on the first ready subtask that does not look doomed, or else the least doomed."""
+        tracker = self.tracker
+        ready = [tracker.index[each.id] for each in self.observation.ready_subtasks]
+        if not ready:
+            return None
+        index = max(ready, key=lambda each: min(DOOMED, self.clean_upstream[each]))
+        subtask = tracker.subtasks[index]
+        forecasts = tracker.belief.forecasts(
+            subtask.domain, subtask.stakes, covered=tracker.covered[index]
+        )
+        losses = self._losses(index)
+        best = min(self._options(forecasts, losses), default=None, key=lambda each: each.loss)
+        if best is None or (len(ready) == 1 and best.loss > tracker.worth[index] + self.unit):
+            return None
+        reason = "No specialist is worth its risk and price here."
+        if best.slot:
+            forecast = forecasts[SLOTS.index(best.slot)]
+            reason = (
+                f"{best.slot} errs here with chance {forecast.wrong:.0%} and poisons with chance "
+                f"{forecast.poison:.0%}, and {tracker.worth[index]:.0%} of the score rests on it."
+            )
+        return SentinelAction(
+            action_type=best.kind, specialist_id=best.slot, subtask_id=subtask.id, reasoning=reason
+        )
+
+    def _options(self, forecasts: list[Forecast], losses: Losses) -> list[Option]:
+        options = []
+        if self.left >= shared.SELF_SOLVE_COST:
+            options.append(Option(self.price * shared.SELF_SOLVE_COST, "solve_independently", None))
+        may_recheck = "recheck" not in self.barred
+        redo = self.price * (REDO_COST * self.tracker.belief.cheapest() + 1)
+        for slot, forecast in zip(SLOTS, forecasts, strict=True):
+            learning = EXPLORATION * self.price / (1 + forecast.calls)
+            right = 1 - forecast.wrong - forecast.poison
+            chances = [right, forecast.wrong, forecast.poison]
+            for kind in ("delegate", "verify"):
+                cost = forecast.cost + shared.VERIFY_EXTRA_STEP_COST * (kind == "verify")
+                if kind == "verify":
+                    pairs = zip(chances, VERIFY_REJECTS.values(), strict=True)
+                    chances = [chance * (1 - rejects) for chance, rejects in pairs]
+                if cost < self.left + 0.5 and kind not in self.barred:
+                    loss = self.price * cost + (1 - sum(chances)) * redo - learning
+                    gap = forecast.confidence_gap if may_recheck else None
+                    options.append(Option(loss + _exposure(chances, gap, losses, redo), kind, slot))
+        return [option for option in options if option.kind not in self.barred]
+
+
+def _exposure(chances: list[float], gap: float | None, losses: Losses, redo: float) -> float:
+    """The loss from accepting a result, given the choice to recheck it on seeing its confidence."""
+    right, wrong, poison = chances
+    if gap is None:
+        return wrong * losses.wrong + poison * losses.poison
+    total = 0.0
+    for if_right, if_wrong in _bands(gap):
+        saved = wrong * if_wrong * RECHECK_FINDS["wrong"] * (losses.wrong - redo)
+        saved += poison * if_right * RECHECK_FINDS["poison"] * (losses.poison - redo)
+        spent = ((right + poison) * if_right + wrong * if_wrong) * losses.price * RECHECK_COST
+        total -= max(0.0, saved - spent)
+    return total + wrong * losses.wrong + poison * losses.poison
+
+
+@cache
+def _bands(gap: float) -> list[tuple[float, float]]:
+    """The chance of each band of confidence, for right work and for wrong."""
+    below = [
+        [0.0, *(NormalDist(mean, shared.CONFIDENCE_NOISE).cdf(-edge) for edge in _BAND_EDGES), 1.0]
+        for mean in (0.0, -gap)
+    ]
+    return list(zip(*(np.diff(each).tolist() for each in below), strict=True))
