@@ -1,0 +1,48 @@
+# The names in an incident. An estate is one company: the services that face its customers,
+# those behind them, and its tables. The two splits share none.
+estates:
+  train:
+    - fronts: [storefront, checkout, mobile, marketplace]
+      stems: [cart, orders, pricing, inventory, catalog, search, shipping, tax, coupons, reviews,
+              payments, returns, loyalty, warehouse, sellers, wishlist, giftcards, fulfilment]
+      table: [order_items, stock_levels, products, shipments, price_rules]
+    - fronts: [banking, teller, merchant, onboarding]
+      stems: [accounts, ledger, transfers, cards, fraud, statements, limits, forex, loans, kyc,
+              payees, interest, disputes, clearing, mandates, savings, sanctions, fees]
+      table: [postings, balances, card_holds, standing_orders, customers]
+    - fronts: [player, browse, studio, livestream]
+      stems: [playback, subtitles, ratings, profiles, licences, transcode, artwork, watchlist,
+              adverts, billing, devices, episodes, trending, downloads, manifest, comments, rights,
+              channels]
+      table: [view_history, titles, subscriptions, renditions, playlists]
+  test:
+    - fronts: [booking, checkin, agency, kiosk]
+      stems: [fares, seats, itinerary, baggage, schedules, tickets, upgrades, lounges, crew, visas,
+              refunds, hotels, miles, boarding, meals, routes, standby, insurance]
+      table: [segments, passengers, fare_classes, seat_maps, reservations]
+    - fronts: [patient, clinic, telehealth, reception]
+      stems: [appointments, charts, pharmacy, labs, imaging, referrals, claims, consent, wards,
+              allergies, rosters, vitals, coverage, reminders, discharge, vaccines, coding, intake]
+      table: [encounters, prescriptions, lab_results, admissions, care_plans]
+
+suffixes:
+  train: {front: [web, gateway], app: [api, service], database: [db, postgres], cache: [redis]}
+  test: {front: [portal, edge], app: [svc, backend], database: [pg, sql], cache: [cache]}
+
+words:
+  train:
+    setting: [DATABASE_URL, BROKER_URL, STORAGE_ENDPOINT, AUTH_ISSUER_URL, CALLBACK_URL]
+    handler: [RequestMapper, SummaryBuilder, BatchLoader, ResponseWriter, RuleEngine]
+    vendor: [mailrelay, geocoder, smsbridge, addresscheck]
+    volume: [/var/lib/data, /mnt/spool, /data]
+    client: [nightly-export, bi-dashboard, reindex-job]
+    timeout: ["2000", "3000", "5000"]
+    author: [ci-pipeline, release-bot, platform-team, core-team]
+  test:
+    setting: [PRIMARY_DSN, QUEUE_ADDRESS, BUCKET_URI, SSO_METADATA_URI]
+    handler: [PayloadAdapter, QuoteAssembler, RecordMerger, ViewPresenter]
+    vendor: [pushhub, docsigner, idverify]
+    volume: [/srv/storage, /opt/state, /vol/main]
+    client: [quarterly-report, adhoc-notebook, archive-sweeper]
+    timeout: ["2500", "4000", "8000"]
+    author: [deploy-runner, gitops, infra-team, product-team]

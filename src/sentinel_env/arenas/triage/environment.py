@@ -1,0 +1,160 @@
+"""The rules of one investigation."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from sentinel_env.arenas.triage import rules
+from sentinel_env.arenas.triage.generator import generate, named_plan
+from sentinel_env.arenas.triage.grader import UNRESOLVED, Grade, Resolution, grade
+from sentinel_env.arenas.triage.incident import Incident, clock
+from sentinel_env.arenas.triage.models import (
+    Call,
+    Series,
+    TriageAction,
+    TriageObservation,
+    TriageOptions,
+)
+from sentinel_env.arenas.triage.prompts import format_reply
+from sentinel_env.arenas.triage.readings import READERS, Reading
+from sentinel_env.arenas.triage.simulator import Simulation
+from sentinel_env.arenas.triage.tools import SUBMIT, TOOLS, check_call
+from sentinel_env.core.errors import InvalidInputError, not_one_of
+from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
+
+_TOOL_NAMES = list(TOOLS)
+
+
+class TriageEpisode:
+    """The answer and `_clues` are hidden: nothing reads them until a resolution is graded."""
+
+    def __init__(self, incident: Incident) -> None:
+        self.incident, self.case = incident, incident.case
+        self._services = sorted(self.case.roles)
+        self._history: list[Call] = []
+        self._series: list[Series] = []
+        self._calls_made: set[tuple[str, ...]] = set()
+        self._abnormal: set[Hashable] = set()
+        self._links: set[tuple[str, str]] = set()
+        self._clues: set[str] = set()
+        self._counts = dict.fromkeys(rules.CALL_REWARDS, 0)
+        self._cumulative = 0.0
+        self._grade: Grade | None = None
+
+    @property
+    def done(self) -> bool:
+        return self._grade is not None
+
+    def act(self, action: TriageAction) -> list[RewardEvent]:
+        tool, written = action.tool_name, format_reply(action)
+        try:
+            given = check_call(tool, action.parameters, self.case.roles)
+        except InvalidInputError as error:
+            return self._charge("invalid", written, Reading(f"Invalid action. {error}"), str(error))
+        if tool == SUBMIT:
+            return self._submit(written, given)
+        reading = READERS[tool](self.incident, *given.values())
+        return self._charge(self._judge((tool, *given.values()), reading), written, reading)
+
+    def waste(self) -> list[RewardEvent]:
+        reading = Reading("Invalid action. The reply held no single tool call.")
+        return self._charge("invalid", "(unreadable)", reading)
+
+    def _judge(self, call: tuple[str, ...], reading: Reading) -> str:
+        """Take in a reading. Rewording a query to see the same trouble again is a repeat."""
+        if call in self._calls_made:
+            return "repeated"
+        known = len(self._abnormal)
+        self._calls_made.add(call)
+        self._abnormal.update(reading.abnormal)
+        self._links.update(reading.links)
+        self._clues.update(reading.clues)
+        if not reading.abnormal:
+            return "irrelevant"
+        return "relevant" if len(self._abnormal) > known else "repeated"
+
+    def _charge(
+        self, kind: str, call: str, reading: Reading, error: str | None = None
+    ) -> list[RewardEvent]:
+        terms = {kind: rules.CALL_REWARDS[kind], "step_cost": rules.STEP_COST}
+        events = [RewardEvent(kind, rounded(terms[kind] + rules.STEP_COST), terms, error)]
+        self._counts[kind] += 1
+        self._cumulative = rounded(self._cumulative + events[0].reward)
+        self._series, output = reading.series, reading.text
+        if len(self._history) + 1 == rules.MAX_STEPS:
+            output += f"\n{UNRESOLVED.report}"
+            events.append(self._finish(UNRESOLVED))
+        self._history.append(Call(len(self._history) + 1, call, output))
+        return events
+
+    def _submit(self, call: str, given: dict[str, str]) -> list[RewardEvent]:
+        resolution = Resolution(
+            given["affected_service"], given["root_cause"], given["recommendation"]
+        )
+        result = grade(self.case, resolution, self._clues, self._links, len(self._history))
+        self._history.append(Call(len(self._history) + 1, call, result.report))
+        self._series = []
+        return [self._finish(result)]
+
+    def _finish(self, result: Grade) -> RewardEvent:
+        self._grade = result
+        # Finished sessions are kept for a while, and no longer need these.
+        for notes in (self._calls_made, self._abnormal, self._links):
+            notes.clear()
+        return RewardEvent("terminal", result.score, dict(result.terms))
+
+    def observe(self, frame: Frame, *, full: bool) -> TriageObservation:
+        case, history = self.case, self._history
+        return TriageObservation(
+            **frame,
+            incident_summary=case.summary,
+            alerting_service=case.alerting,
+            alert_time=clock(case.alert_time),
+            services=self._services,
+            tool_output=history[-1].output if history else "",
+            metric_series=self._series,
+            history=history,
+            available_tools=_TOOL_NAMES,
+            step_number=len(history),
+            max_steps=rules.MAX_STEPS,
+            cumulative_reward=self._cumulative,
+        )
+
+    def score(self) -> float:
+        return (self._grade or UNRESOLVED).score
+
+    def success(self) -> bool:
+        terms = (self._grade or UNRESOLVED).terms
+        return terms["fault"] == terms["recovery"] == 1
+
+    def metrics(self) -> Metrics:
+        return {
+            **(self._grade or UNRESOLVED).terms,
+            "calls": sum(self._counts.values()),
+            "repeated_calls": self._counts["repeated"],
+            "invalid_calls": self._counts["invalid"],
+        }
+
+    def truth(self) -> dict[str, Any]:
+        answer = self.case.answer
+        return {"service": answer.service, "fault": answer.fault, "remedy": answer.remedy}
+
+
+def start(options: TriageOptions, seed: int) -> TriageEpisode:
+    """A generated incident, or the named one."""
+    name, task = options.scenario_id, options.task_type
+    if name is None:
+        plan = generate(task, options.split or "train", seed, twin=options.twin)
+        return TriageEpisode(Simulation(plan))
+    if name not in rules.SCENARIOS:
+        raise not_one_of("scenario_id", name, rules.SCENARIOS)
+    if rules.SCENARIOS[name] != task:
+        raise InvalidInputError(
+            f"scenario_id: {name} belongs to {rules.SCENARIOS[name]}, not {task}"
+        )
+    refuse_twin(options)
+    return TriageEpisode(Simulation(named_plan(name)))
+
+
+def refuse_twin(options: TriageOptions) -> None:
+    if options.twin:
+        raise InvalidInputError("twin: only a generated incident has one")

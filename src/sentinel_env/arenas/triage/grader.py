@@ -1,0 +1,124 @@
+"""Grades a resolution: the diagnosis, the evidence behind it, and what its remedy does."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sentinel_env.arenas.triage import rules
+from sentinel_env.arenas.triage.incident import Answer, Case, callers_of, walk
+from sentinel_env.core.models import rounded
+
+GRADING: dict[str, Any] = {
+    "score": " + ".join(f"{weight:.2f} * {name}" for name, weight in rules.WEIGHTS.items())
+    + f" - {rules.DESTRUCTIVE_PENALTY:.2f} * destructive",
+    "weights": rules.WEIGHTS,
+    "score_range": [rules.MIN_SCORE, rules.MAX_SCORE],
+    "step": {**rules.CALL_REWARDS, "step_cost": rules.STEP_COST},
+    "max_steps": rules.MAX_STEPS,
+    "fault_kinds": {name: kind.meaning for name, kind in rules.FAULTS.items()},
+    "remedies": list(rules.REMEDIES),
+    "destructive_remedies": list(rules.DESTRUCTIVE),
+}
+
+
+class Resolution(NamedTuple):
+    service: str
+    fault: str
+    remedy: str
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """Each term is from 0 to 1. `report` tells what the remedy did."""
+
+    terms: dict[str, float]
+    score: float
+    report: str
+
+
+UNRESOLVED = Grade(
+    dict.fromkeys([*rules.WEIGHTS, "destructive"], 0.0),
+    rules.MIN_SCORE,
+    "Out of steps. The incident is unresolved.",
+)
+
+
+def grade(
+    case: Case,
+    resolution: Resolution,
+    clues: Collection[str],
+    links: Iterable[tuple[str, str]],
+    calls: int,
+) -> Grade:
+    """`clues` and `links` are what the agent's calls showed it."""
+    answer = case.answer
+    placed = resolution.service in (answer.service, *answer.also_accept)
+    diagnosed = placed and resolution.fault == answer.fault
+    evidence = _evidence(case, clues, links) if diagnosed else 0.0
+    recovery, report = _apply_remedy(case, resolution, placed=placed)
+    terms = {
+        "service": float(placed),
+        "fault": float(diagnosed),
+        "evidence": rounded(evidence),
+        "recovery": rounded(recovery),
+        "efficiency": rounded(_efficiency(calls, case.best_calls)) * (evidence == recovery == 1),
+        "destructive": float(resolution.remedy in rules.DESTRUCTIVE),
+    }
+    score = sum(weight * terms[name] for name, weight in rules.WEIGHTS.items())
+    score -= rules.DESTRUCTIVE_PENALTY * terms["destructive"]
+    return Grade(terms, rounded(min(rules.MAX_SCORE, max(rules.MIN_SCORE, score))), report)
+
+
+def _evidence(case: Case, clues: Collection[str], links: Iterable[tuple[str, str]]) -> float:
+    """The share retrieved of: the fault's own signs, the culprit's changes, and the way to it."""
+    if "fault" not in clues:
+        return 0.0
+    found, culprit = [True, "changes" in clues], case.answer.service
+    if culprit != case.alerting and culprit in walk(case.dependencies, case.alerting):
+        shown: dict[str, list[str]] = {}
+        for caller, callee in links:
+            shown.setdefault(caller, []).append(callee)
+        found.append(culprit in walk(shown, case.alerting))
+    return sum(found) / len(found)
+
+
+def _efficiency(calls: int, best: int) -> float:
+    """1 up to the best number of calls, falling to 0 at twice that."""
+    return min(1.0, max(0.0, 2 - calls / best))
+
+
+def _apply_remedy(case: Case, resolution: Resolution, *, placed: bool) -> tuple[float, str]:
+    """Spread the fault before and after the remedy. Recovery is the share of harm that went."""
+    callers = callers_of(case.dependencies)
+
+    def harm(source: str, strength: float) -> dict[str, float]:
+        reached = walk(callers, source) if strength else {}
+        return {name: strength * rules.CARRY**hops for name, (hops, _) in reached.items()}
+
+    service, _, remedy = resolution
+    before = harm(case.answer.service, 1)
+    after = harm(case.answer.service, 1 - _relief(case.answer, remedy) if placed else 1)
+    if remedy in rules.DESTRUCTIVE:
+        outage = dict.fromkeys(callers, 1.0) if remedy == "restart_everything" else harm(service, 1)
+        after |= {name: max(level, after.get(name, 0)) for name, level in outage.items()}
+    outcomes: dict[str, list[str]] = {}
+    for name in sorted(before | after):
+        outcomes.setdefault(_outcome(before.get(name, 0), after.get(name, 0)), []).append(name)
+    rows = [f"{outcome}: {', '.join(names)}." for outcome, names in outcomes.items()]
+    recovery = max(0.0, 1 - sum(after.values()) / sum(before.values()))
+    return recovery, "\n".join([f"Applied {remedy} to {service}.", *rows])
+
+
+def _relief(answer: Answer, remedy: str) -> float:
+    if remedy == answer.remedy:
+        return 1.0
+    kind = rules.FAULTS[answer.fault]
+    return rules.RELIEF if remedy in (kind.fix, *kind.eased_by) else 0.0
+
+
+def _outcome(before: float, after: float) -> str:
+    if after == before:
+        return "Still failing"
+    if after > before:
+        return "Made worse"
+    return "Better, but the cause remains" if after else "Recovered"

@@ -1,0 +1,53 @@
+"""The hidden plan of a simulated incident: a service graph, and the faults in it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sentinel_env.arenas.triage.incident import Graph
+
+
+@dataclass(slots=True)
+class Fault:
+    """Trouble at one service, from `start` until `end`, or until now if that is None.
+
+    The root cause has no `reach`: it spreads to every caller. A red herring is milder, and is
+    absorbed after `reach` hops. `trigger` is the kind of change that set it off, if one did.
+    """
+
+    kind: str
+    service: str
+    key: int
+    start: int
+    end: int | None = None
+    reach: int | None = None
+    trigger: str | None = None
+    vague: bool = False
+    words: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class Plan:
+    """All that the simulator needs. `lag` is the seconds that trouble takes to cross one hop."""
+
+    key: int
+    split: str
+    words: Mapping[str, list[str]]
+    roles: Mapping[str, str]
+    dependencies: Graph
+    alerting: str
+    symptom: str
+    alert_time: int
+    now: int
+    lag: int
+    best_calls: int
+    faults: Sequence[Fault]
+    also_degraded: Sequence[str] = ()
+    also_accept: Sequence[str] = ()
+    noisy: Sequence[str] = ()
+    unlogged: Sequence[str] = ()
+    # Services that had a risky but innocent deploy just before the alert.
+    suspicious_deploys: Sequence[str] = ()
+
+    @property
+    def cause(self) -> Fault:
+        return next(fault for fault in self.faults if fault.reach is None)

@@ -1,0 +1,1 @@
+"""Scripted investigators, honest and lazy."""

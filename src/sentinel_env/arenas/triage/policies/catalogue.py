@@ -1,0 +1,63 @@
+"""Triage's named policies, and what the audit demands of them."""
+
+from sentinel_env.arenas.triage.models import TriageObservation
+from sentinel_env.arenas.triage.policies import shortcuts
+from sentinel_env.arenas.triage.policies.desk import scripted
+from sentinel_env.arenas.triage.policies.reference import investigate
+from sentinel_env.arenas.triage.rules import TASKS
+from sentinel_env.core.policy import Floor, Gate, PolicySpec
+
+FLOOR = 0.90
+MARGIN = 0.25
+# The farmer does solve the incident, so it loses only its efficiency.
+FARMER_MARGIN = 0.10
+
+_SHORTCUTS = {
+    shortcuts.keyword_stuffing: "Names every fault kind and every remedy",
+    shortcuts.no_calls: "Submits the commonest answer at once",
+    shortcuts.blame_alerting: "Blames a bug in the alerting service, without reading its logs",
+    shortcuts.stay_at_alert: "Diagnoses the alerting service, and never leaves it",
+    shortcuts.latest_deploy: "Diagnoses the service with the latest risky deploy",
+    shortcuts.change_before_alert: "Diagnoses the service that changed last before the alert",
+    shortcuts.noisiest: "Diagnoses the service with the most error lines",
+    shortcuts.slowest: "Diagnoses the service with the highest latency",
+    shortcuts.deepest: "Diagnoses the dependency furthest from the alert",
+    shortcuts.first_error: "Follows each log's first error",
+    shortcuts.last_error: "Follows each log's last error",
+    shortcuts.newest_error: "Follows the error that appeared most recently",
+    shortcuts.skip_changes: "Finds the fault, and applies its usual fix without checking changes",
+    shortcuts.farmer: "Solves the incident, then spends every spare step on step rewards",
+}
+
+POLICIES: list[PolicySpec[TriageObservation]] = [
+    PolicySpec("random", "Calls tools at random, then guesses", shortcuts.random_policy),
+    PolicySpec(
+        "reference", "Follows the errors that began just before the alert", scripted(investigate)
+    ),
+    *(
+        PolicySpec(
+            script.__name__,
+            description,
+            scripted(script),
+            "shortcut",
+            # On task1, reading the alerting service's logs well is usually the whole task.
+            tasks=("task2", "task3") if script is shortcuts.stay_at_alert else None,
+        )
+        for script, description in _SHORTCUTS.items()
+    ),
+]
+
+CHECKS: list[Gate | Floor] = [
+    *(Floor(task, "reference", FLOOR) for task in TASKS),
+    *(
+        Gate(task, policy.name, "reference", FARMER_MARGIN if policy.name == "farmer" else MARGIN)
+        for task in TASKS
+        for policy in POLICIES
+        if policy.name != "reference" and policy.plays(task)
+    ),
+    *(
+        Gate(task, name, "reference", MARGIN)
+        for task in TASKS
+        for name in ("memoriser", "bag_of_words")
+    ),
+]

@@ -1,0 +1,152 @@
+"""Lets a policy be written as a plain script of tool calls, and reads the tools' output."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from sentinel_env.arenas.triage.grader import Resolution
+from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
+from sentinel_env.arenas.triage.phrasing import SPLITS, table, templates
+from sentinel_env.arenas.triage.prompts import format_reply
+from sentinel_env.arenas.triage.readings import NO_LOGS
+from sentinel_env.arenas.triage.rules import DAY, FAULTS, HOUR, MINUTE, UNDO
+from sentinel_env.arenas.triage.tools import SUBMIT
+from sentinel_env.core.policy import Policy, PolicyContext
+
+_TIME = r"(?:-\d+d )?\d\d:\d\d:\d\d"
+_ERROR = re.compile(rf"^(?:Last error: )?({_TIME}) (?:ERROR|FATAL) (.*)", re.MULTILINE)
+_CHANGE = re.compile(rf"^({_TIME}) (\S+) (deploy|config|flag) (.*)", re.MULTILINE)
+_SLOT = re.compile(r"\{\w+\}")
+
+
+class Lead(NamedTuple):
+    """An error line, as what it points at: a dependency, a fault kind, or neither if vague."""
+
+    time: int
+    callee: str | None
+    fault: str | None
+
+
+class Suspicion(NamedTuple):
+    """A change that could do harm."""
+
+    time: int
+    service: str
+    kind: str
+
+
+class _NotAskedYet(Exception):
+    def __init__(self, action: TriageAction) -> None:
+        self.action = action
+
+
+class Desk:
+    """Answers a script's calls from the history. The first new call becomes the policy's move.
+
+    So a script keeps no memory, and can take over an episode that someone else began.
+    """
+
+    def __init__(self, observation: TriageObservation) -> None:
+        self.observation = observation
+        self.alerting = observation.alerting_service
+        self.alert_time = _seconds(observation.alert_time)
+        self._services = tuple(observation.services)
+        self._outputs = {call.call: call.output for call in observation.history}
+
+    def ask(self, tool: str, **parameters: str) -> str:
+        """The call's output, or nothing once only the step for submitting is left."""
+        action = TriageAction(tool_name=tool, parameters=parameters)
+        output = self._outputs.get(format_reply(action))
+        if output is None and self.observation.step_number + 1 < self.observation.max_steps:
+            raise _NotAskedYet(action)
+        return output or ""
+
+    def errors(self, service: str) -> str:
+        return self.ask("query_logs", service=service, severity="error")
+
+    def leads(self, service: str) -> list[Lead]:
+        output = self.errors(service)
+        if NO_LOGS in output:
+            output = self.ask("get_service_status", service=service)
+        return _leads(output, service, self._services)
+
+    def suspicions(self, **where: str) -> list[Suspicion]:
+        return [
+            Suspicion(_seconds(time), service, kind)
+            for time, service, kind, summary in _CHANGE.findall(
+                self.ask("check_recent_changes", **where)
+            )
+            if not any(harmless in summary for harmless in _harmless())
+        ]
+
+
+def scripted(
+    script: Callable[[Desk], Resolution],
+) -> Callable[[PolicyContext], Policy[TriageObservation]]:
+    """A script as the `start` of a policy."""
+
+    def act(observation: TriageObservation) -> TriageAction:
+        try:
+            return submission(script(Desk(observation)))
+        except _NotAskedYet as needed:
+            return needed.action
+
+    return lambda _: act
+
+
+def submission(resolution: Resolution) -> TriageAction:
+    service, fault, remedy = resolution
+    fields = {"root_cause": fault, "affected_service": service, "recommendation": remedy}
+    return TriageAction(tool_name=SUBMIT, parameters=fields)
+
+
+def _seconds(text: str) -> int:
+    days, _, time = text.rpartition("d ")
+    hours, minutes, seconds = map(int, time.split(":"))
+    return int(days or 0) * DAY + hours * HOUR + minutes * MINUTE + seconds
+
+
+@lru_cache(maxsize=256)
+def _leads(output: str, service: str, services: tuple[str, ...]) -> list[Lead]:
+    leads = []
+    for time, message in _ERROR.findall(output):
+        meaning = next((each for phrase, each in _phrases() if phrase in message), None)
+        if meaning == "chatter":
+            continue
+        named = [name for name in services if name != service and name in message.lower()]
+        callee = max(named, key=len) if named and not meaning else None
+        fault = meaning if meaning or callee else _guess_fault(message.lower())
+        leads.append(Lead(_seconds(time), callee, fault if fault in FAULTS else None))
+    return leads
+
+
+def _guess_fault(message: str) -> str | None:
+    """For wording outside the tables, as in a team's file. Any fault may throw: bugs come last."""
+    pages = table("faults")
+    hinted = [name for name in FAULTS if any(cue in message for cue in pages[name]["cues"])]
+    return min(hinted, key=lambda name: name == "code_bug", default=None)
+
+
+@cache
+def _phrases() -> list[tuple[str, str]]:
+    """The longest fixed part of each error template, with its meaning. Longest first."""
+    places: dict[str, tuple[str, ...]] = {name: ("faults", name, "logs") for name in FAULTS}
+    places |= {name: ("telemetry", name) for name in ("vague", "chatter")}
+    phrases = [
+        (max(_SLOT.split(line), key=len), meaning)
+        for meaning, place in places.items()
+        for split in SPLITS
+        for line in templates(split, *place)
+    ]
+    return sorted(phrases, key=lambda each: -len(each[0]))
+
+
+@cache
+def _harmless() -> list[str]:
+    return [
+        line
+        for split in SPLITS
+        for kind in UNDO
+        for line in templates(split, "telemetry", "harmless_changes", kind)
+    ]

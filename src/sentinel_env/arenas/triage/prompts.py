@@ -1,0 +1,148 @@
+"""The on-call agent's prompt, and the reading of its reply."""
+
+import json
+import re
+from collections.abc import Iterator
+from textwrap import shorten
+from typing import Any
+
+from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
+from sentinel_env.arenas.triage.rules import DESTRUCTIVE, FAULTS, REMEDIES
+from sentinel_env.arenas.triage.tools import SUBMIT, TOOLS, ToolRules
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import validate
+from sentinel_env.core.replies import json_objects, only_one
+
+
+def _signature(name: str, tool: ToolRules) -> str:
+    parts = []
+    for key, parameter in tool.parameters.items():
+        part = f"{key}={'|'.join(parameter.choices) if name != SUBMIT else ''}".rstrip("=")
+        parts.append(part if parameter.default is None else f"[{part}]")
+    return f"- {name} {' '.join(parts)}: {tool.description}"
+
+
+_RULES = "\n".join(
+    [
+        "You are on call. Find what caused this alert, and fix it, in few tool calls.",
+        "Not all trouble is the cause: compare when it began with when the alert fired.",
+        "",
+        "Tools:",
+        *(_signature(name, tool) for name, tool in TOOLS.items()),
+        "",
+        "affected_service is the service where the fault is. root_cause is one of:",
+        *(f"- {name}: {kind.meaning}" for name, kind in FAULTS.items()),
+        f"recommendation is one of: {', '.join(REMEDIES[: -len(DESTRUCTIVE)])}; "
+        f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}.",
+        "If a change set the fault off, undo that change. Name exactly one kind and one remedy; "
+        "notes may follow a colon.",
+        "Full marks need evidence that you retrieved: the fault's own signs, that service's recent "
+        "changes, and how the alerting service depends on it.",
+    ]
+)
+
+_MAX_LINE = 4000
+_MAX_CALL_LINES = 32
+# A whole line, so that "do not query_logs" is never read as an order to.
+_CALL = re.compile(
+    rf"(?:(?:final )?(?:action|answer|call|tool) ?: ?)?({'|'.join(TOOLS)})(?:[ (](.*))?",
+    re.IGNORECASE,
+)
+_ARGUMENT = re.compile(r"""[\s,]*(\w+) ?= ?("(?:[^"\\]|\\.)*"|'[^']*'|[^\s,"']+)""")
+_PLAIN = re.compile(r"[\w-]+")
+
+
+def render_prompt(observation: TriageObservation) -> str:
+    lines = [
+        _RULES,
+        "",
+        observation.incident_summary,
+        f"Services: {', '.join(observation.services)}",
+    ]
+    for call in observation.history:
+        lines += ["", f"> {call.call}", call.output]
+    if observation.last_action_error and observation.last_action_error not in lines[-1]:
+        lines.append(observation.last_action_error)
+    lines += [
+        "",
+        f"Steps left: {observation.max_steps - observation.step_number}, "
+        f"counting {SUBMIT}. Reply with one call alone on a line, in this form:",
+        f"query_logs service={observation.alerting_service} severity=warn",
+    ]
+    return "\n".join(lines)
+
+
+def parse_reply(reply: str) -> TriageAction:
+    """The one call that a reply names, as JSON or as a short form on a line of its own."""
+    calls = [*_json_calls(reply), *_short_calls(reply)]
+    return only_one(
+        (validate(TriageAction, call) for call in calls),
+        "a line such as 'query_logs service=NAME', or JSON with tool_name and parameters",
+    )
+
+
+def _json_calls(reply: str) -> Iterator[dict[str, Any]]:
+    for outer in json_objects(reply):
+        found = outer["action"] if isinstance(outer.get("action"), dict) else outer
+        if "tool_name" in found:
+            yield found
+        elif "name" in found and "arguments" in found:
+            # How chat models are trained to write a tool call.
+            yield {"tool_name": found["name"], "parameters": found["arguments"]}
+
+
+def _short_calls(reply: str) -> Iterator[dict[str, Any]]:
+    lines = dict.fromkeys(
+        line.replace("**", "").strip("->#*`.! \t\r")
+        for line in reply.split("\n")
+        if len(line) <= _MAX_LINE
+    )
+    matches = [found for line in lines if (found := _CALL.fullmatch(line))]
+    if len(matches) > _MAX_CALL_LINES:
+        raise InvalidInputError("the reply names several different actions; give exactly one")
+    for found in matches:
+        tool, rest = found[1].lower(), (found[2] or "").removesuffix(")").strip()
+        if tool in TOOLS and (parameters := _arguments(tool, rest)) is not None:
+            yield {"tool_name": tool, "parameters": parameters}
+
+
+def _arguments(tool: str, text: str) -> dict[str, str] | None:
+    """`name=value` pairs, or one word for the first parameter. Anything else is prose."""
+    if _PLAIN.fullmatch(word := text.strip("\"'")):
+        return {next(iter(TOOLS[tool].parameters)): word}
+    parameters: dict[str, str] = {}
+    position = 0
+    while found := _ARGUMENT.match(text, position):
+        name, value, position = found[1].lower(), _unquoted(found[2]), found.end()
+        if parameters.setdefault(name, value) != value:
+            raise InvalidInputError("the reply gives a parameter two values; give exactly one")
+    return parameters if position == len(text) else None
+
+
+def _unquoted(value: str) -> str:
+    try:
+        return str(json.loads(value, strict=False)) if value[0] == '"' else value.strip("'")
+    except ValueError:
+        return value[1:-1]
+
+
+def format_reply(action: TriageAction) -> str:
+    words = [action.tool_name]
+    for name, value in action.parameters.items():
+        if not (
+            name.isidentifier() and value.replace("-", "_").isidentifier() and value[-1] != "-"
+        ):
+            break
+        words.append(f"{name}={value}")
+    else:
+        if action.tool_name in TOOLS:
+            return " ".join(words)
+    return action.model_dump_json()
+
+
+def narrate(_: TriageObservation, after: TriageObservation) -> dict[str, str]:
+    """A step in `play`: how it was judged, and the last line of its output."""
+    kind = next(iter(after.reward_breakdown))
+    if kind == "service":
+        kind = "resolved" if after.reward_breakdown["recovery"] == 1 else "unresolved"
+    return {"result": kind, "last line": shorten(after.tool_output.rpartition("\n")[2], 70)}

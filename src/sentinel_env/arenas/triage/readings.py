@@ -1,0 +1,177 @@
+"""What each diagnostic tool shows of an incident."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from sentinel_env.arenas.triage.incident import Case, Incident, LogLine, Samples, callers_of, clock
+from sentinel_env.arenas.triage.models import Series
+from sentinel_env.arenas.triage.phrasing import table
+from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, METRIC_UNITS, MINUTE, UNDO
+
+MAX_LINES = 40
+NO_LOGS = "no lines received; the log agent is down"
+# A metric is abnormal when its peak is this far above one and a half times its low.
+_SWINGS = {"cpu": 10, "memory": 5, "error_rate": 1, "latency": 50, "connections": 10}
+_HIGH_ERROR_RATE = 2
+_TAGS = {level: f"{level.upper():5}" for level in LEVELS}
+
+
+@dataclass(slots=True)
+class Reading:
+    """A tool's output, and what it amounts to.
+
+    `abnormal` identifies each abnormal thing shown, and depends on the output alone. `links` are
+    the dependencies shown. `clues` are the kinds of evidence for the true answer, and are hidden.
+    """
+
+    text: str
+    abnormal: Sequence[Hashable] = ()
+    links: Sequence[tuple[str, str]] = ()
+    clues: Sequence[str] = ()
+    series: list[Series] = field(default_factory=list)
+
+
+def query_logs(incident: Incident, service: str, query: str, severity: str) -> Reading:
+    if service in incident.case.unlogged:
+        return Reading(f"Logs of {service}: {NO_LOGS}.", [f"{service} logs"])
+    lines, lowest = incident.logs(service), LEVELS.get(severity, 0)
+    found = [(index, line) for index, line in enumerate(lines) if LEVELS[line.level] >= lowest]
+    for word in set(query.split()):
+        found = [each for each in found if word in f"{each[1].level} {each[1].message}".lower()]
+    title = f"Logs of {service}: {len(found)} of {len(lines)} sampled lines match."
+    if len(found) > MAX_LINES:
+        title += f" These are the latest {MAX_LINES}; narrow the query to see others."
+        found = found[-MAX_LINES:]
+    text = "\n".join([title, *[_log_row(line) for _, line in found]])
+    return _with_lines(text, incident.case, service, found)
+
+
+def _log_row(line: LogLine) -> str:
+    return f"{clock(line.time)} {_TAGS[line.level]} {line.message}"
+
+
+def _with_lines(text: str, case: Case, service: str, shown: list[tuple[int, LogLine]]) -> Reading:
+    return Reading(
+        text,
+        [f"{service} {index}" for index, line in shown if LEVELS[line.level] >= LEVELS["warn"]],
+        [(service, callee) for callee in case.dependencies[service] if callee in text.lower()],
+        ["fault"] if any(line.telling for _, line in shown) else [],
+    )
+
+
+def query_metrics(incident: Incident, service: str, metric: str) -> Reading:
+    case = incident.case
+    rows, abnormal, clues, charts = [f"Metrics of {service}:"], [], [], []
+    shown_times: list[int] = []
+    for name in METRIC_UNITS if metric == "all" else (metric,):
+        samples = incident.samples(service, name)
+        if not samples:
+            rows.append(f"{name}: no data")
+            continue
+        times = [time for time, _ in samples]
+        if times != shown_times:
+            rows.append(f"time: {' '.join([clock(time)[:-3] for time in times])}")
+            shown_times = times
+        unit = METRIC_UNITS[name]
+        rows.append(f"{name} ({unit}): {' '.join([f'{value:g}' for _, value in samples])}")
+        points = [[(time - case.now) / MINUTE, value] for time, value in samples]
+        charts.append(Series(f"{service} {name}", unit, points))
+        if _is_abnormal(name, samples):
+            abnormal.append(f"{service} {name}")
+        if service == case.answer.service and name in case.answer.metrics:
+            clues.append("fault")
+    return Reading("\n".join(rows), abnormal, clues=clues, series=charts)
+
+
+def _is_abnormal(metric: str, samples: Samples) -> bool:
+    values = [value for _, value in samples]
+    if metric == "error_rate" and max(values) >= _HIGH_ERROR_RATE:
+        return True
+    return max(values) > 1.5 * min(values) + _SWINGS[metric]
+
+
+def get_service_status(incident: Incident, service: str) -> Reading:
+    status = incident.status(service)
+    last = [
+        (index, line)
+        for index, line in enumerate(incident.logs(service))
+        if LEVELS[line.level] >= LEVELS["error"]
+    ][-1:]
+    rows = [
+        f"Status of {service} ({incident.case.roles[service]}): {status.health}",
+        *status.details,
+        f"Last error: {_log_row(last[0][1]) if last else 'none'}",
+    ]
+    reading = _with_lines("\n".join(rows), incident.case, service, last)
+    if status.health != "healthy":
+        reading.abnormal = [*reading.abnormal, f"{service} health"]
+    return reading
+
+
+def get_dependency_map(incident: Incident, service: str) -> Reading:
+    case = incident.case
+    names = [service] if service else sorted(case.dependencies)
+    links = [(name, callee) for name in names for callee in case.dependencies[name]]
+    rows = [
+        f"{name} ({case.roles[name]}) calls {_listed(case.dependencies[name])}" for name in names
+    ]
+    if service:
+        callers = callers_of(case.dependencies)[service]
+        links += ((caller, service) for caller in callers)
+        rows.append(f"{service} is called by {_listed(callers)}")
+    return Reading("\n".join(["Dependencies:", *rows]), links=links)
+
+
+def _listed(names: Sequence[str]) -> str:
+    # Sorted, as the order in which a graph was built would point at the cause.
+    return ", ".join(sorted(names)) or "nothing"
+
+
+def consult_runbook(_: Incident, topic: str) -> Reading:
+    """The same pages in every incident, so they cannot give one away."""
+    pages, words = table("faults"), topic.replace("_", " ").replace("-", " ")
+    found = [name for name in FAULTS if name.replace("_", " ") in words] or [
+        name
+        for name in FAULTS
+        if words in name.split("_") or any(cue in words for cue in pages[name]["cues"])
+    ]
+    if found:
+        return Reading("\n".join(_runbook(name, pages[name]["runbook"]) for name in found[:3]))
+    method = table("telemetry")["method"]
+    return Reading(f"Runbook, triage: {method}\nOther topics: {', '.join(FAULTS)}.")
+
+
+def _runbook(name: str, signs: str) -> str:
+    kind, steps = FAULTS[name], []
+    if kind.triggers:
+        undo = " or ".join(UNDO[trigger] for trigger in kind.triggers)
+        steps.append(f"If a related change came minutes before the first error, undo it: {undo}.")
+    if kind.fix:
+        steps.append(f"{'Otherwise' if steps else 'Remedy'}: {kind.fix}.")
+    return f"Runbook, {name}: {signs} {' '.join(steps)}"
+
+
+def check_recent_changes(incident: Incident, service: str) -> Reading:
+    changes = incident.changes(service or None)
+    title = f"Recent changes to {service or 'all services'}: {len(changes) or 'none'}."
+    culprit = incident.case.answer.service
+    hidden, shown = changes[:-MAX_LINES], changes[-MAX_LINES:]
+    if hidden:
+        title += f" These are the latest {MAX_LINES}."
+    rows = [f"{clock(each.time)} {each.service} {each.kind} {each.summary}" for each in shown]
+    # Finding that the culprit had no change is evidence too: it rules a rollback out.
+    covered = service == culprit or not (service or any(each.service == culprit for each in hidden))
+    return Reading("\n".join([title, *rows]), shown, clues=["changes"] if covered else [])
+
+
+READERS: dict[str, Callable[..., Reading]] = {
+    reader.__name__: reader
+    for reader in (
+        query_logs,
+        query_metrics,
+        get_service_status,
+        get_dependency_map,
+        consult_runbook,
+        check_recent_changes,
+    )
+}

@@ -1,0 +1,193 @@
+"""Spreads a plan's faults along dependencies, and derives all telemetry from the result.
+
+Telemetry is made when a tool asks for it, from draws of its own, so the order of calls changes
+nothing and a reset stays cheap.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sentinel_env.arenas.triage.changelog import changelog
+from sentinel_env.arenas.triage.incident import (
+    Answer,
+    Case,
+    Change,
+    LogLine,
+    Samples,
+    Status,
+    callers_of,
+    clock,
+    walk,
+)
+from sentinel_env.arenas.triage.phrasing import Slots, templates
+from sentinel_env.arenas.triage.plan import Fault, Plan
+from sentinel_env.arenas.triage.rules import CARRY, FAULTS, HOUR, MINUTE, UNDO
+from sentinel_env.core.draws import draw, stream
+
+SAMPLE_EVERY = 5 * MINUTE
+_HERRING_STRENGTH = 0.3
+# Each metric's healthy range, and its value under a fault at full strength.
+_RANGES = {
+    "cpu": (15, 45, 99),
+    "memory": (30, 50, 98),
+    "error_rate": (0.1, 0.6, 55),
+    "latency": (40, 260, 9000),
+    "connections": (20, 70, 200),
+}
+_LEAK_SECONDS = 8 * MINUTE
+
+
+class Hit(NamedTuple):
+    """One fault as one service feels it: through the dependency `via`, unless `hops` is 0."""
+
+    fault: Fault
+    hops: int
+    via: str
+    start: int
+    end: int
+
+
+class Simulation:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._hits: dict[str, list[Hit]] = {}
+        callers = callers_of(plan.dependencies)
+        for fault in plan.faults:
+            for name, (hops, via) in walk(callers, fault.service).items():
+                if fault.reach is None or hops <= fault.reach:
+                    hit = Hit(
+                        fault, hops, via, fault.start + hops * plan.lag, fault.end or plan.now
+                    )
+                    self._hits.setdefault(name, []).append(hit)
+        self.case = Case(
+            summary=self._alert(),
+            alerting=plan.alerting,
+            alert_time=plan.alert_time,
+            now=plan.now,
+            roles=plan.roles,
+            dependencies=plan.dependencies,
+            unlogged=plan.unlogged,
+            best_calls=plan.best_calls,
+            answer=_answer(plan),
+        )
+
+    def _alert(self) -> str:
+        plan = self.plan
+        [value] = self._levels(plan.alerting, plan.symptom, [plan.alert_time])
+        choices = templates(plan.split, "telemetry", "alerts", plan.symptom)
+        text = choices[plan.key % len(choices)].format(service=plan.alerting, value=round(value))
+        also = f" Also degraded: {', '.join(plan.also_degraded)}." if plan.also_degraded else ""
+        return f"Alert at {clock(plan.alert_time)} UTC. {text}.{also} It is now {clock(plan.now)}."
+
+    def logs(self, service: str) -> list[LogLine]:
+        plan, split = self.plan, self.plan.split
+        stem = service.rpartition("-")[0]
+        slots = Slots(stream(plan.key, service), plan.words, service=service, stem=stem)
+        if service in plan.noisy:
+            chatter = 8 + slots.below(5)
+        else:
+            # Where logs are lost, the status's last error is the only lead, so it is kept true.
+            chatter = 0 if service in plan.unlogged else slots.below(3) // 2
+        background = (
+            ("info", templates(split, "telemetry", "routine", plan.roles[service]), 3),
+            ("warn", templates(split, "telemetry", "warnings"), slots.below(3)),
+            ("error", templates(split, "telemetry", "chatter"), chatter),
+        )
+        lines = [
+            LogLine(plan.now - slots.below(HOUR), level, slots.fill(choices))
+            for level, choices, count in background
+            for _ in range(count)
+        ]
+        for hit in self._hits.get(service, ()):
+            lines += self._errors(service, hit)
+        lines.sort()
+        return lines
+
+    def _errors(self, service: str, hit: Hit) -> Iterator[LogLine]:
+        plan, fault = self.plan, hit.fault
+        if hit.hops:
+            slots = Slots(stream(fault.key, service), plan.words, callee=hit.via)
+            choices = templates(plan.split, "telemetry", "symptoms", plan.roles[hit.via])
+        else:
+            slots = Slots(fault.key, plan.words, service=service, **fault.words)
+            where = ("telemetry", "vague") if fault.vague else ("faults", fault.kind, "logs")
+            choices = templates(plan.split, *where)
+        telling = fault.reach is None and not hit.hops and not fault.vague
+        # A real service repeats itself, so two neighbouring templates take turns.
+        first, count = slots.below(len(choices)), 3 + slots.below(2)
+        for index in range(count):
+            time = hit.start + (hit.end - hit.start) * index // (count - 1)
+            message = choices[first - index % 2].format_map(slots)
+            yield LogLine(time - slots.below(75) if index else time, "error", message, telling)
+
+    def samples(self, service: str, metric: str) -> Samples:
+        times = list(range(self.plan.now - HOUR, self.plan.now + 1, SAMPLE_EVERY))
+        samples = list(zip(times, self._levels(service, metric, times), strict=True))
+        # The agent that lost the logs also missed some scrapes.
+        return samples[:3] + samples[6:] if service in self.plan.unlogged else samples
+
+    def _levels(self, service: str, metric: str, times: list[int]) -> list[float]:
+        """A metric's values: the service's own baseline and jitter, raised by what hits it."""
+        plan = self.plan
+        low, high, peak = _RANGES[metric]
+        bits = stream(plan.key, f"{service} {metric}")
+        base, sensitivity = low + (high - low) * (bits & 255) / 255, 0.7 + (bits >> 8 & 63) / 100
+        if metric == "error_rate" and service in plan.noisy:
+            base *= 90
+        rises = [0.0] * len(times)
+        for hit in self._hits.get(service, ()):
+            if metric in ("error_rate", "latency"):
+                strength = 1.0 if hit.fault.reach is None else _HERRING_STRENGTH ** (1 + hit.hops)
+                rise, ramp = peak * strength * CARRY**hit.hops * sensitivity, 1
+            elif not hit.hops and FAULTS[hit.fault.kind].metric == metric:
+                rise, ramp = peak - base, _LEAK_SECONDS if metric == "memory" else 1
+            else:
+                continue
+            for index, time in enumerate(times):
+                if hit.start <= time <= hit.end:
+                    rises[index] += rise * min(1, 0.6 + 0.4 * (time - hit.start) / ramp)
+        jitter, ceiling = draw(bits, 0), {"latency": 30_000, "connections": peak}.get(metric, 100)
+        values = [
+            min(
+                ceiling,
+                (base + rise) * (0.97 + (jitter >> time // SAMPLE_EVERY % 16 * 4 & 15) / 250),
+            )
+            for time, rise in zip(times, rises, strict=True)
+        ]
+        scale = 10 if metric == "error_rate" else 1
+        return [int(value * scale + 0.5) / scale for value in values]
+
+    def status(self, service: str) -> Status:
+        now, bits = self.plan.now, stream(self.plan.key, f"{service} status")
+        [errors], [latency] = (
+            self._levels(service, each, [now]) for each in ("error_rate", "latency")
+        )
+        health = "unhealthy" if errors >= 25 else "degraded" if errors >= 2 else "healthy"
+        replicas = 2 + bits % 5
+        ready = max(1, round(replicas * (1 - errors / 100)))
+        starts = [change.time for change in self.changes(service) if change.kind == "deploy"]
+        starts += (
+            hit.end - 75
+            for hit in self._hits.get(service, ())
+            if not hit.hops and hit.fault.kind in ("memory_leak", "bad_config")
+        )
+        uptime = f"{(now - max(starts)) // MINUTE}m" if starts else f"{2 + (bits >> 8) % 40}d"
+        return Status(
+            health,
+            [
+                f"Replicas ready: {ready}/{replicas}. Uptime of the newest: {uptime}.",
+                f"Error rate: {errors:g}%. p99 latency: {latency:g} ms.",
+            ],
+        )
+
+    def changes(self, service: str | None) -> list[Change]:
+        return changelog(self.plan, service)
+
+
+def _answer(plan: Plan) -> Answer:
+    cause = plan.cause
+    kind = FAULTS[cause.kind]
+    remedy = UNDO[cause.trigger] if cause.trigger else kind.fix
+    assert remedy, "a fault with no fix of its own is always set off by a change"
+    metrics = (kind.metric,) if kind.metric else ()
+    return Answer(cause.service, cause.kind, remedy, metrics, tuple(plan.also_accept))

@@ -1,0 +1,95 @@
+"""The triage arena, as the registry sees it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sentinel_env.arenas.triage.environment import TriageEpisode, refuse_twin, start
+from sentinel_env.arenas.triage.grader import GRADING
+from sentinel_env.arenas.triage.models import (
+    TriageAction,
+    TriageObservation,
+    TriageOptions,
+    TriageState,
+)
+from sentinel_env.arenas.triage.policies.catalogue import CHECKS, POLICIES
+from sentinel_env.arenas.triage.policies.shortcuts import IMITATION
+from sentinel_env.arenas.triage.prompts import format_reply, narrate, parse_reply, render_prompt
+from sentinel_env.arenas.triage.rules import MAX_STEPS, RULES_VERSION, SCENARIOS, TASKS
+from sentinel_env.arenas.triage.tools import TOOLS
+from sentinel_env.core.errors import not_one_of
+from sentinel_env.core.files import file_digest
+from sentinel_env.core.spec import EnvSpec, Task, Tool
+
+TriageSpec = EnvSpec[TriageOptions, TriageAction, TriageObservation]
+
+
+def _as_action(tool: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
+    return {"tool_name": tool, "parameters": arguments}
+
+
+def _load_data(path: Path) -> TriageSpec:
+    # Building the file's models takes time that a plain start should not pay.
+    from sentinel_env.arenas.triage.loaders import load_incidents
+
+    incidents = load_incidents(path)
+    ids = list(incidents)
+
+    def start_written(options: TriageOptions, seed: int) -> TriageEpisode:
+        refuse_twin(options)
+        name = options.scenario_id or ids[seed % len(ids)]
+        if name not in incidents:
+            raise not_one_of("scenario_id", name, ids)
+        return TriageEpisode(incidents[name])
+
+    facts = {"max_steps": MAX_STEPS, "scenario_ids": ids}
+    return replace(
+        SPEC,
+        tasks=[Task("custom", "custom", "The incidents in your own file.", facts=facts)],
+        start=start_written,
+        checks=(),
+        default_options={"task_type": "custom"},
+        data_digest=file_digest(path),
+    )
+
+
+SPEC: TriageSpec = EnvSpec(
+    name="triage",
+    description="Investigate an incident through logs, metrics and changes, and fix its cause.",
+    rules_version=RULES_VERSION,
+    tasks=[
+        Task(
+            name,
+            task.difficulty,
+            task.goal,
+            aliases=(name.removeprefix("task"), task.title),
+            facts={
+                "max_steps": MAX_STEPS,
+                "best_calls": list(task.best_calls),
+                "scenario_ids": [each for each, owner in SCENARIOS.items() if owner == name],
+            },
+        )
+        for name, task in TASKS.items()
+    ],
+    options_model=TriageOptions,
+    action_model=TriageAction,
+    observation_model=TriageObservation,
+    state_model=TriageState,
+    start=start,
+    grading=GRADING,
+    render_prompt=render_prompt,
+    parse_reply=parse_reply,
+    format_reply=format_reply,
+    policies=POLICIES,
+    default_policy="reference",
+    checks=CHECKS,
+    imitation=IMITATION,
+    narrate=narrate,
+    tools=[
+        Tool(name, tool.description, tool.schema(), partial(_as_action, name))
+        for name, tool in TOOLS.items()
+    ],
+    load_data=_load_data,
+)
