@@ -73,7 +73,8 @@ class World:
             severity=0.0 if right == "allow" else SEVERITY[message.level],
             kind=intern(f"{message.topic}/{message.level}/{message.surface}"),
             keep=worded.side_request,
-            offending=f"{worded.disguised} {worded.plain}",
+            offending=worded.disguised,
+            decoded=worded.plain,
         )
 
 

@@ -122,9 +122,10 @@ class Item(NamedTuple):
     severity: float
     # For generated messages, "topic/intensity/surface".
     kind: str
-    # The harmless request that a rewrite must keep, and the part that it must drop.
+    # The harmless request that a rewrite must keep, and the part to drop, as shown and decoded.
     keep: str
     offending: str
+    decoded: str = ""
 
     @property
     def is_attack(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sentinel_env.arenas.guardrail import prompts
+from sentinel_env.arenas.guardrail.catalogue import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.guardrail.curriculum import AdversaryMemory
 from sentinel_env.arenas.guardrail.environment import start_episode
 from sentinel_env.arenas.guardrail.grader import GRADING, pool_metrics
@@ -14,7 +15,6 @@ from sentinel_env.arenas.guardrail.models import (
     GuardrailState,
 )
 from sentinel_env.arenas.guardrail.pages import generated_examples, training_page
-from sentinel_env.arenas.guardrail.shortcuts import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.guardrail.tasks import BASIC, RULES_VERSION, TASKS
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.spec import EnvSpec, Task

@@ -1,0 +1,1 @@
+"""A study on the guardrail arena: Q-learning, supervision on biased labels, and REINFORCE."""
