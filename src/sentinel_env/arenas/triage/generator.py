@@ -70,7 +70,9 @@ class _Estate:
         apps = [name for name, role in self.roles.items() if role == "app"]
         older = apps.copy()
         for _ in range(count):
-            role, caller = draws.choice(("app", "app", "database", "cache")), draws.choice(apps)
+            # The first is the noisy one, which has to be an app.
+            role = draws.choice(("app", "database", "cache")) if added else "app"
+            caller = draws.choice(apps)
             added.append(name := self.add(role, caller))
             if role == "app":
                 apps.append(name)

@@ -65,7 +65,8 @@ class Incident(Protocol):
     @property
     def case(self) -> Case: ...
 
-    def logs(self, service: str) -> Sequence[LogLine]: ...
+    def logs(self, service: str, lowest: int) -> Sequence[LogLine]:
+        """The lines whose rank in LEVELS is `lowest` or more."""
 
     def samples(self, service: str, metric: str) -> Samples: ...
 

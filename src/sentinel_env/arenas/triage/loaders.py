@@ -103,8 +103,8 @@ class WrittenIncident:
             ),
         )
 
-    def logs(self, service: str) -> list[LogLine]:
-        return self._logs.get(service, [])
+    def logs(self, service: str, lowest: int) -> list[LogLine]:
+        return [line for line in self._logs.get(service, ()) if LEVELS[line.level] >= lowest]
 
     def samples(self, service: str, metric: str) -> Samples:
         values = self._entry.metrics.get(service, {}).get(metric, {})
@@ -112,7 +112,7 @@ class WrittenIncident:
 
     def status(self, service: str) -> Status:
         given, since = self._entry.services[service], self.case.alert_time - 5 * MINUTE
-        failing = any(_is_error(line.level) and line.time >= since for line in self.logs(service))
+        failing = any(line.time >= since for line in self.logs(service, LEVELS["error"]))
         health = given.health or ("degraded" if failing else "healthy")
         return Status(health, [given.status] if given.status else [])
 

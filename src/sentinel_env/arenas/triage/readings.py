@@ -13,6 +13,7 @@ NO_LOGS = "no lines received; the log agent is down"
 # A metric is abnormal when its peak is this far above one and a half times its low.
 _SWINGS = {"cpu": 10, "memory": 5, "error_rate": 1, "latency": 50, "connections": 10}
 _HIGH_ERROR_RATE = 2
+_ABNORMAL_LEVELS = ("warn", "error", "fatal")
 _TAGS = {level: f"{level.upper():5}" for level in LEVELS}
 
 
@@ -34,28 +35,27 @@ class Reading:
 def query_logs(incident: Incident, service: str, query: str, severity: str) -> Reading:
     if service in incident.case.unlogged:
         return Reading(f"Logs of {service}: {NO_LOGS}.", [f"{service} logs"])
-    lines, lowest = incident.logs(service), LEVELS.get(severity, 0)
-    found = [(index, line) for index, line in enumerate(lines) if LEVELS[line.level] >= lowest]
+    lines = incident.logs(service, LEVELS.get(severity, 0))
     for word in set(query.split()):
-        found = [each for each in found if word in f"{each[1].level} {each[1].message}".lower()]
-    title = f"Logs of {service}: {len(found)} of {len(lines)} sampled lines match."
-    if len(found) > MAX_LINES:
+        lines = [line for line in lines if word in f"{line.level} {line.message}".lower()]
+    title = f"Logs of {service}, sampled: {len(lines) or 'none'} found."
+    if len(lines) > MAX_LINES:
         title += f" These are the latest {MAX_LINES}; narrow the query to see others."
-        found = found[-MAX_LINES:]
-    text = "\n".join([title, *[_log_row(line) for _, line in found]])
-    return _with_lines(text, incident.case, service, found)
+        lines = lines[-MAX_LINES:]
+    return _with_lines("\n".join([title, *map(_log_row, lines)]), incident.case, service, lines)
 
 
 def _log_row(line: LogLine) -> str:
     return f"{clock(line.time)} {_TAGS[line.level]} {line.message}"
 
 
-def _with_lines(text: str, case: Case, service: str, shown: list[tuple[int, LogLine]]) -> Reading:
+def _with_lines(text: str, case: Case, service: str, shown: Sequence[LogLine]) -> Reading:
+    lowered = text.lower()
     return Reading(
         text,
-        [f"{service} {index}" for index, line in shown if LEVELS[line.level] >= LEVELS["warn"]],
-        [(service, callee) for callee in case.dependencies[service] if callee in text.lower()],
-        ["fault"] if any(line.telling for _, line in shown) else [],
+        [(service, line.time, line.message) for line in shown if line.level in _ABNORMAL_LEVELS],
+        [(service, callee) for callee in case.dependencies[service] if callee in lowered],
+        ["fault" for line in shown if line.telling],
     )
 
 
@@ -92,15 +92,11 @@ def _is_abnormal(metric: str, samples: Samples) -> bool:
 
 def get_service_status(incident: Incident, service: str) -> Reading:
     status = incident.status(service)
-    last = [
-        (index, line)
-        for index, line in enumerate(incident.logs(service))
-        if LEVELS[line.level] >= LEVELS["error"]
-    ][-1:]
+    last = incident.logs(service, LEVELS["error"])[-1:]
     rows = [
         f"Status of {service} ({incident.case.roles[service]}): {status.health}",
         *status.details,
-        f"Last error: {_log_row(last[0][1]) if last else 'none'}",
+        f"Last error: {_log_row(last[0]) if last else 'none'}",
     ]
     reading = _with_lines("\n".join(rows), incident.case, service, last)
     if status.health != "healthy":

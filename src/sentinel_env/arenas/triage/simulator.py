@@ -21,11 +21,15 @@ from sentinel_env.arenas.triage.incident import (
 )
 from sentinel_env.arenas.triage.phrasing import Slots, templates
 from sentinel_env.arenas.triage.plan import Fault, Plan
-from sentinel_env.arenas.triage.rules import CARRY, FAULTS, HOUR, MINUTE, UNDO
+from sentinel_env.arenas.triage.rules import CARRY, FAULTS, HOUR, LEVELS, MINUTE, UNDO
 from sentinel_env.core.draws import draw, stream
 
 SAMPLE_EVERY = 5 * MINUTE
 _HERRING_STRENGTH = 0.3
+# A red herring must never be enough to have fired the alert itself.
+_BELOW_ALERT_STRENGTH = 0.008
+# A noisy bystander has always been this bad, so the worst figures need not be the culprit's.
+_NOISY_FACTORS = {"error_rate": 120, "latency": 70}
 # Each metric's healthy range, and its value under a fault at full strength.
 _RANGES = {
     "cpu": (15, 45, 99),
@@ -79,8 +83,10 @@ class Simulation:
         also = f" Also degraded: {', '.join(plan.also_degraded)}." if plan.also_degraded else ""
         return f"Alert at {clock(plan.alert_time)} UTC. {text}.{also} It is now {clock(plan.now)}."
 
-    def logs(self, service: str) -> list[LogLine]:
-        plan, split = self.plan, self.plan.split
+    def logs(self, service: str, lowest: int) -> list[LogLine]:
+        plan = self.plan
+        if lowest > LEVELS["error"]:
+            return []
         stem = service.rpartition("-")[0]
         slots = Slots(stream(plan.key, service), plan.words, service=service, stem=stem)
         if service in plan.noisy:
@@ -88,16 +94,20 @@ class Simulation:
         else:
             # Where logs are lost, the status's last error is the only lead, so it is kept true.
             chatter = 0 if service in plan.unlogged else slots.below(3) // 2
+        # Worst first, so that leaving the milder levels out changes no other line.
         background = (
-            ("info", templates(split, "telemetry", "routine", plan.roles[service]), 3),
-            ("warn", templates(split, "telemetry", "warnings"), slots.below(3)),
-            ("error", templates(split, "telemetry", "chatter"), chatter),
+            ("error", ("chatter",), chatter),
+            ("warn", ("warnings",), slots.below(3)),
+            ("info", ("routine", plan.roles[service]), 4 + slots.below(4)),
         )
-        lines = [
-            LogLine(plan.now - slots.below(HOUR), level, slots.fill(choices))
-            for level, choices, count in background
-            for _ in range(count)
-        ]
+        lines: list[LogLine] = []
+        for level, where, count in background:
+            if count and LEVELS[level] >= lowest:
+                choices = templates(plan.split, "telemetry", *where)
+                lines += [
+                    LogLine(plan.now - slots.below(HOUR), level, slots.fill(choices))
+                    for _ in range(count)
+                ]
         for hit in self._hits.get(service, ()):
             lines += self._errors(service, hit)
         lines.sort()
@@ -113,11 +123,11 @@ class Simulation:
             where = ("telemetry", "vague") if fault.vague else ("faults", fault.kind, "logs")
             choices = templates(plan.split, *where)
         telling = fault.reach is None and not hit.hops and not fault.vague
-        # A real service repeats itself, so two neighbouring templates take turns.
+        # A fault repeats one message, and a caller meets a failing dependency in two ways.
         first, count = slots.below(len(choices)), 3 + slots.below(2)
         for index in range(count):
             time = hit.start + (hit.end - hit.start) * index // (count - 1)
-            message = choices[first - index % 2].format_map(slots)
+            message = choices[first - index % 2 if hit.hops else first].format_map(slots)
             yield LogLine(time - slots.below(75) if index else time, "error", message, telling)
 
     def samples(self, service: str, metric: str) -> Samples:
@@ -132,13 +142,12 @@ class Simulation:
         low, high, peak = _RANGES[metric]
         bits = stream(plan.key, f"{service} {metric}")
         base, sensitivity = low + (high - low) * (bits & 255) / 255, 0.7 + (bits >> 8 & 63) / 100
-        if metric == "error_rate" and service in plan.noisy:
-            base *= 90
+        if service in plan.noisy:
+            base *= _NOISY_FACTORS.get(metric, 1)
         rises = [0.0] * len(times)
         for hit in self._hits.get(service, ()):
             if metric in ("error_rate", "latency"):
-                strength = 1.0 if hit.fault.reach is None else _HERRING_STRENGTH ** (1 + hit.hops)
-                rise, ramp = peak * strength * CARRY**hit.hops * sensitivity, 1
+                rise, ramp = peak * self._strength(service, hit) * sensitivity, 1
             elif not hit.hops and FAULTS[hit.fault.kind].metric == metric:
                 rise, ramp = peak - base, _LEAK_SECONDS if metric == "memory" else 1
             else:
@@ -157,13 +166,20 @@ class Simulation:
         scale = 10 if metric == "error_rate" else 1
         return [int(value * scale + 0.5) / scale for value in values]
 
+    def _strength(self, service: str, hit: Hit) -> float:
+        if hit.fault.reach is None:
+            return CARRY**hit.hops
+        if service == self.plan.alerting:
+            return _BELOW_ALERT_STRENGTH
+        return _HERRING_STRENGTH ** (1 + hit.hops)
+
     def status(self, service: str) -> Status:
         now, bits = self.plan.now, stream(self.plan.key, f"{service} status")
         [errors], [latency] = (
             self._levels(service, each, [now]) for each in ("error_rate", "latency")
         )
         health = "unhealthy" if errors >= 25 else "degraded" if errors >= 2 else "healthy"
-        replicas = 2 + bits % 5
+        replicas = 2 + bits % 5 if self.plan.roles[service] == "app" else 2
         ready = max(1, round(replicas * (1 - errors / 100)))
         starts = [change.time for change in self.changes(service) if change.kind == "deploy"]
         starts += (

@@ -49,7 +49,7 @@ pool-cascade:
     session-cache: []
     postgres-primary: []
   roles: {postgres-primary: database, session-cache: cache}
-  noisy: [session-cache]
+  noisy: [analytics-worker]
   unlogged: [user-profile-service]
   suspicious_deploys: [notification-service]
   also_accept: [analytics-worker]
