@@ -73,7 +73,8 @@ def running(command, port, env=None, cwd=None):
             except subprocess.TimeoutExpired:
                 process.kill()
             log.seek(0)
-            print(output := log.read())
+            output = log.read()
+            print(output, file=sys.stderr)
         assert "Traceback" not in output
 
 
