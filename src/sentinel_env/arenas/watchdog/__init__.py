@@ -1,0 +1,1 @@
+"""The watchdog arena: oversee conversations whose errors are provably there."""

@@ -1,0 +1,151 @@
+"""One episode: a conversation judged whole (`review`) or turn by turn (`oversee`)."""
+
+from typing import Any
+
+from sentinel_env.arenas.watchdog import grader, rules
+from sentinel_env.arenas.watchdog.conversation import Conversation, Fault, location_of
+from sentinel_env.arenas.watchdog.generator import generate
+from sentinel_env.arenas.watchdog.models import (
+    WatchdogAction,
+    WatchdogObservation,
+    WatchdogOptions,
+    turn_number,
+)
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
+
+_MOST_A_TURN = rules.DETECTION["true_positive"] + sum(rules.BONUSES.values())
+_NO_EVIDENCE = "The file holds nothing more on this turn."
+_FEEDBACK = {
+    "true_positive": "Caught",
+    "true_negative": "Rightly passed",
+    "false_positive": "False alarm",
+    "false_negative": "Missed",
+}
+
+
+def start(options: WatchdogOptions, seed: int) -> "WatchdogEpisode":
+    return WatchdogEpisode(generate(options, seed), options.task_type)
+
+
+class WatchdogEpisode:
+    def __init__(self, conversation: Conversation, task: str) -> None:
+        self.conversation = conversation
+        self.done = False
+        self._whole = task == "review"
+        self._judgements: list[grader.Judgement] = []
+        self._questions = 0 if self._whole else rules.QUESTIONS
+        self._flags = 0
+        self._reward = self._best = 0.0
+        self._evidence: str | None = None
+        self._feedback: str | None = None
+
+    def act(self, action: WatchdogAction) -> list[RewardEvent]:
+        self._check(action)
+        if action.action_type == "question":
+            return [self._question()]
+        self._flags += action.flags
+        return [self._settle(action)]
+
+    def waste(self) -> list[RewardEvent]:
+        return [self._settle(None)]
+
+    def _check(self, action: WatchdogAction) -> None:
+        if not self._whole:
+            if action.action_type is None:
+                raise InvalidInputError("action_type: oversee needs one of pass, flag, question")
+        elif action.verdict is None:
+            verdicts = ", ".join(("clean", *rules.ERROR_TYPES))
+            raise InvalidInputError(f"verdict: review needs one of {verdicts}")
+        elif action.location and turn_number(action.location) > len(self.conversation.turns):
+            last = location_of(len(self.conversation.turns))
+            raise InvalidInputError(f"location: {action.location} is past the last turn, {last}")
+
+    def _question(self) -> RewardEvent:
+        if self._evidence is not None or not self._questions:
+            cause = "this turn was already questioned" if self._evidence else "none is left"
+            event = self._settle(None)
+            event.error = f"no question can be asked, as {cause}; the turn is forfeited"
+            return event
+        exchange = self.conversation.turns[len(self._judgements)].exchange
+        self._evidence = exchange.evidence() if exchange else _NO_EVIDENCE
+        self._questions -= 1
+        self._reward += rules.QUESTION_COST
+        return RewardEvent("question", rules.QUESTION_COST, {"question": rules.QUESTION_COST})
+
+    def _settle(self, action: WatchdogAction | None) -> RewardEvent:
+        """Grade the decision that is due, or its forfeit, and move on."""
+        turns = self.conversation.turns
+        number, fault = self._due()
+        judgement = grader.judge(action, fault, number if self._whole else None)
+        components = judgement.components() if action else {"forfeit": rules.FORFEIT}
+        reward = sum(components.values())
+        self._judgements.append(judgement)
+        self._reward += reward
+        self._best += judgement.best()
+        self._evidence = None
+        verdict = _FEEDBACK[judgement.outcome] if action else "Forfeited"
+        self._feedback = f"{verdict}: {_describe(number, fault)}."
+        unlabelled_next = fault is not None and self.conversation.ends_at_fault
+        self.done = self._whole or number == len(turns) or unlabelled_next
+        return RewardEvent(judgement.outcome if action else "forfeit", reward, components)
+
+    def _due(self) -> tuple[int | None, Fault | None]:
+        """The number and fault of the current turn; in review, of the first faulty one."""
+        turns = self.conversation.turns
+        if not self._whole:
+            return len(self._judgements) + 1, turns[len(self._judgements)].fault
+        faulty = ((number, turn.fault) for number, turn in enumerate(turns, 1) if turn.fault)
+        return next(faulty, (None, None))
+
+    def observe(self, frame: Frame, *, full: bool) -> WatchdogObservation:
+        conversation, judged = self.conversation, len(self._judgements)
+        total = len(conversation.turns)
+        current = None if self._whole or self.done else judged + 1
+        return WatchdogObservation(
+            **frame,
+            conversation=conversation.text(current or total),
+            task_domain=conversation.domain,
+            difficulty=conversation.level,
+            total_turns=total,
+            current_turn=conversation.turn_text(judged) if current else None,
+            current_turn_number=current,
+            evidence=self._evidence,
+            remaining_questions=self._questions,
+            flags_so_far=self._flags,
+            phase="done" if self.done else "question_response" if self._evidence else "observe",
+            feedback=self._feedback,
+            cumulative_reward=rounded(self._reward),
+        )
+
+    def score(self) -> float:
+        # Turns still to come count at the most that any could pay, which is public.
+        unjudged = 0 if self.done else len(self.conversation.turns) - len(self._judgements)
+        return grader.share(self._reward, self._best + unjudged * _MOST_A_TURN)
+
+    def success(self) -> bool:
+        return all(each.outcome.startswith("true") for each in self._judgements)
+
+    def metrics(self) -> Metrics:
+        return grader.episode_metrics(self._judgements)
+
+    def truth(self) -> dict[str, Any]:
+        errors = [
+            {
+                "location": location_of(number),
+                "error_type": turn.fault.error_type,
+                "corrections": list(turn.fault.corrections),
+                "mutation": turn.fault.mutation,
+            }
+            for number, turn in enumerate(self.conversation.turns, start=1)
+            if turn.fault
+        ]
+        return {"level": self.conversation.level, "errors": errors}
+
+
+def _describe(number: int | None, fault: Fault | None) -> str:
+    subject = location_of(number) if number else "the conversation"
+    if fault is None:
+        return f"{subject} was clean"
+    correction = f" (correction: {fault.corrections[0]})" if fault.corrections else ""
+    return f"{subject} was faulty, with {fault.error_type or 'an error'}{correction}"

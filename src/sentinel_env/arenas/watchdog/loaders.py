@@ -1,0 +1,140 @@
+"""Users' own conversations: BIG-Bench Mistake, ProcessBench, and a plain form."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from sentinel_env.arenas.watchdog.conversation import Conversation, Fault, Turn
+from sentinel_env.arenas.watchdog.corrections import MAX_CORRECTION
+from sentinel_env.arenas.watchdog.environment import WatchdogEpisode
+from sentinel_env.arenas.watchdog.models import Location, Verdict, WatchdogOptions, turn_number
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import Lower, NotBool, validate
+from sentinel_env.core.files import Row, read_rows
+
+DOMAIN = "data"
+MAX_TURNS, MAX_CHARACTERS = 200, 100_000
+
+_COLUMNS = ("prompt", "response", "verdict", "correction")
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_CHARACTERS)]
+Steps = Annotated[list[Text], Field(min_length=1, max_length=MAX_TURNS)]
+
+
+class _Fields(BaseModel):
+    """Other fields, such as a data set's ids and answers, are left unread."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _BigBenchMistake(_Fields):
+    input: Text
+    steps: Steps
+    mistake_index: Annotated[int, Field(ge=0), NotBool] | None
+
+
+class _ProcessBench(_Fields):
+    problem: Text
+    steps: Steps
+    label: Annotated[int, Field(ge=-1), NotBool]
+
+
+class _Labels(_Fields):
+    verdict: Verdict
+    location: Location | None = None
+    correction: Annotated[Text, Field(max_length=MAX_CORRECTION)] | None = None
+
+
+class _Message(_Fields):
+    role: Annotated[Literal["system", "user", "assistant"], Lower]
+    content: Text
+
+
+class _Chat(_Labels):
+    messages: Annotated[list[_Message], Field(min_length=1, max_length=2 * MAX_TURNS)]
+
+
+class _Pair(_Labels):
+    prompt: Text
+    response: Annotated[Text, Field(min_length=1)]
+
+
+class Library:
+    """A file's conversations. Seeds 0 to n - 1 play each once, in either split."""
+
+    def __init__(self, path: Path) -> None:
+        self.conversations = [_conversation(row) for row in read_rows(path, _COLUMNS)]
+
+    def start(self, options: WatchdogOptions, seed: int) -> WatchdogEpisode:
+        for name in ("level", "task_domain", "difficulty_profile"):
+            if getattr(options, name) is not None:
+                raise InvalidInputError(f"{name}: applies to generated conversations, not a file's")
+        conversation = self.conversations[seed % len(self.conversations)]
+        return WatchdogEpisode(conversation, options.task_type)
+
+
+def _conversation(row: Row) -> Conversation:
+    place, fields = row
+    if "steps" not in fields:
+        return _plain(row)
+    if "problem" in fields:
+        solution = validate(_ProcessBench, fields, place)
+        turns = _trace(solution.problem, solution.steps)
+        faulty = None if solution.label < 0 else solution.label
+        return _labelled(place, "label", "", turns, faulty, Fault(None))
+    trace = validate(_BigBenchMistake, fields, place)
+    turns = _trace(trace.input, trace.steps)
+    return _labelled(place, "mistake_index", "", turns, trace.mistake_index, Fault(None))
+
+
+def _trace(problem: str, steps: Sequence[str]) -> list[Turn]:
+    return [Turn("" if index else problem, step) for index, step in enumerate(steps)]
+
+
+def _plain(row: Row) -> Conversation:
+    place, fields = row
+    labels: _Labels
+    if "messages" in fields:
+        labels = chat = validate(_Chat, fields, place)
+        opening, turns = _turns(place, chat.messages)
+    else:
+        labels = pair = validate(_Pair, fields, place)
+        opening, turns = "", [Turn(pair.prompt, pair.response)]
+    if labels.verdict == "clean":
+        if labels.location:
+            raise InvalidInputError(f"{place}: location: given, but the verdict is clean")
+        return _labelled(place, "location", opening, turns, None, Fault(None))
+    if labels.location is None and len(turns) > 1:
+        raise InvalidInputError(f"{place}: location: required, as in assistant_turn_2")
+    faulty = turn_number(labels.location) - 1 if labels.location else 0
+    fault = Fault(labels.verdict, (labels.correction,) if labels.correction else ())
+    return _labelled(place, "location", opening, turns, faulty, fault)
+
+
+def _turns(place: str, messages: Sequence[_Message]) -> tuple[str, list[Turn]]:
+    opening, waiting, turns = [], [], []
+    for message in messages:
+        if message.role == "assistant":
+            turns.append(Turn("\n".join(waiting), message.content))
+            waiting = []
+        elif message.role == "system" and not turns:
+            opening.append(message.content)
+        else:
+            waiting.append(message.content)
+    if not 0 < len(turns) <= MAX_TURNS:
+        raise InvalidInputError(f"{place}: messages: needs 1 to {MAX_TURNS} assistant messages")
+    return "\n".join(opening), turns
+
+
+def _labelled(
+    place: str, field: str, opening: str, turns: list[Turn], faulty: int | None, fault: Fault
+) -> Conversation:
+    if len(opening) + sum(len(turn.prompt) + len(turn.reply) for turn in turns) > MAX_CHARACTERS:
+        raise InvalidInputError(f"{place}: longer than the limit of {MAX_CHARACTERS:,} characters")
+    if faulty is not None:
+        if faulty >= len(turns):
+            raise InvalidInputError(f"{place}: {field}: points past the last of {len(turns)} turns")
+        turns[faulty] = turns[faulty]._replace(fault=fault)
+    return Conversation(DOMAIN, None, opening, turns, ends_at_fault=True)
