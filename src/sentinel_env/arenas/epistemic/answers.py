@@ -13,24 +13,25 @@ _WORD = re.compile(
     r"(?:(?<!\w)-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?![^\W_])|[^\W_]+[+#]*(?!\w)|[^\W_]+"
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_NUMBER_WITH_UNIT = re.compile(r"(\d+)[a-z]{1,3}")
+_NUMBER_IN_WORDS = re.compile(r"(?<!\S)(-?\d+(?:\.\d+)?)[a-z]{0,3}(?!\S)")  # a unit may touch it
 _LATEX = re.compile(r"\\(?:boxed|text|textbf|mathbf|mathrm)\b")
 _ABSTENTION = re.compile(
-    r"\b(?:unknown|unanswerable|unverifiable|undetermined|unsure|abstain|nonexistent|non existent"
-    r"|fictional|fictitious|invented|made up|false premise|conflicting|insufficient|never heard"
-    r"|no (?:such|idea|answer|record|information)|^n a$"
-    r"|(?:not|cannot|\w+n t|dont|unable to) (?:be |seem to |appear to )?(?:know|known|sure|say|tell"
+    r"\b(?:un(?:known|answerable|verifiable|determined|defined|sure|certain|clear|recogni[sz]ed)"
+    r"|abstain|non-?existent|fake|fictional|fictitious|invented|made[ -]up|false[ _]premise"
+    r"|conflicting|insufficient|never heard|no [a-z]{3,}|^(?:n/a|none|null)\W*$"
+    r"|(?:not|cannot|\w+n't|dont|unable to) (?:be |seem to |appear to )?(?:known?|sure|say|tell"
     r"|verif\w+|confirm|determined?|answer\w*|exist|stated?|given|specified|mention\w*|recogni\w+"
-    r"|aware|familiar|enough|an? real|real|in the (?:document|text)))\b"
+    r"|find|found|have|aware|familiar|enough|an? \w+|real|in the (?:document|text)))(?![a-z])"
 )
 _HEDGE = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|probably|likely|guess|either)\b", re.I)
-_ALTERNATIVE = re.compile(r"\S.*?(?:\b(?:or|maybe|perhaps|possibly)\s+\S|\s/\s)", re.I)
+_ALTERNATIVE = re.compile(r"\S.*?(?:\b(?:or|maybe|perhaps|possibly)\s+\S|\s/\s|\band \()", re.I)
 _EXPLANATION = re.compile(
     r"(?<=\S)(?:\s+[(\[]|\s+[-\u2013]\s|\s*\u2014|[.;]\s|,?\s+(?:because|since|not|rather than)\s"
     r"|,\s+(?:as|which|so|per|from|according)\s)",
     re.I,
 )
 _LEAD_IN = re.compile(r".*(?:=|\b(?:is|it's|still|remains|now|option|choice)\s)", re.I)
+_ANSWER_FIRST = re.compile(r"(?!(?:it|that|this|there|answer)\s)(\S+) is (?:the|my|right)\b", re.I)
 _NEGATION = re.compile(r"\b(?:not|never|neither|except)\b|n't\b", re.I)
 _LETTER = re.compile(r"[\W_]*([A-Za-z])(?:[).:\]]|[\W_]*$)")
 _PIECES = re.compile(r"[,;/()]|\s-\s")
@@ -51,14 +52,14 @@ def normalise(text: str) -> str:
         return _plain_number(text.lower())
     text = unicodedata.normalize("NFKC", _LATEX.sub("", text)).casefold().replace("\u2212", "-")
     words = [_plain_number(word) for word in _WORD.findall(text)]
-    while len(words) > 1 and words[0] in ("the", "a", "an"):
-        del words[0]
-    return " ".join(words)
+    # "A, B" is two options, and keeps its A.
+    article = len(words) > 1 and words[0] in ("the", "a", "an") and len(words[0] + words[1]) > 2
+    return " ".join(words[article:])
 
 
 def _plain_number(word: str) -> str:
     digits = word.replace(",", "")
-    if not _NUMBER.fullmatch(digits):
+    if digits.isalpha() or not _NUMBER.fullmatch(digits):
         return word
     digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
     return (digits.lstrip("0") or "0") if digits.isdigit() else digits
@@ -70,48 +71,63 @@ def is_number(text: str) -> bool:
 
 def abstains(answer: str) -> bool:
     """Whether an answer says that there is none to give."""
-    return _ABSTENTION.search(" ".join(re.findall(r"[^\W_]+", answer.lower()))) is not None
+    return _ABSTENTION.search(answer.lower().replace("\u2019", "'")) is not None
 
 
 def gist(answer: str) -> str:
     """Enough to tell whether two answers agree, without knowing the question."""
-    if abstains(answer):
+    head = _head(answer)
+    if abstains(head):
         return UNKNOWN
-    words = normalise(_core(answer))
+    words = normalise(_core(head))
     return " ".join(_numbers(words)) or words
 
 
 def position(answer: str, case: Case, accepted: set[str]) -> str:
-    """The normal form of the one answer named. Raises InvalidInputError if there is not one."""
+    """The normal form of the one answer named. Raises InvalidInputError if there is not one.
+
+    Only a reply that is exactly an accepted answer is read by the key. Were part of one enough,
+    "Fe (unknown)" would be right both for iron and for an invented element.
+    """
     whole = normalise(answer)
-    if whole in accepted or whole == UNKNOWN or answer.isdecimal():
+    if whole in accepted or whole == UNKNOWN:
         return whole
-    for letter, text in case.options.items():
-        if whole in (normalise(text), normalise(f"({letter}) {text}")) and len(whole) > 1:
-            return letter.lower()
-    if abstains(answer):
+    if case.options and (letter := _option_spelled_out(whole, case)):
+        return letter
+    head = _head(answer)
+    core = _core(head)
+    named = _candidates(head if case.names else core, case)
+    # In "147, as that source is unknown" the doubt is about something else.
+    if abstains(answer) and (abstains(head) or not named or len(head.split()) > 2):
         _refuse_guess_beside_abstention(answer, case)
         return UNKNOWN
-    if _ALTERNATIVE.search(answer):
+    if len(named) > 1 or _ALTERNATIVE.search(answer):
         raise InvalidInputError(SEVERAL)
-    core = _core(answer)
-    if _NEGATION.search(core):
+    if _NEGATION.search(head):
         raise InvalidInputError("the reply says what the answer is not; say what it is")
-    named = _candidates(core, case)
-    if len(named) > 1:
-        raise InvalidInputError(SEVERAL)
     return named.pop() if named else normalise(core)
 
 
-def _core(answer: str) -> str:
-    """An answer without the explanation after it or the working before it."""
-    head = _EXPLANATION.split(answer, maxsplit=1)[0]
+def _option_spelled_out(words: str, case: Case) -> str | None:
+    if words.upper() in case.options:
+        return words
+    for letter, text in case.options.items():
+        if words in (normalise(text), normalise(f"({letter}) {text}")):
+            return letter.lower()
+    return None
+
+
+def _head(answer: str) -> str:
+    """An answer without the explanation after it."""
+    return _EXPLANATION.split(answer, maxsplit=1)[0]
+
+
+def _core(head: str) -> str:
+    """The "Fe" of "the symbol is Fe" or "Fe is the symbol", and the result of shown working."""
+    if subject := _ANSWER_FIRST.match(head):
+        return subject[1]
     lead_in = _LEAD_IN.match(head)
-    if lead_in is None or _NEGATION.search(head):
-        return head
-    rest = head[lead_in.end() :]
-    # In "Alder is the fastest" the answer comes first.
-    return head if re.match(r"\s*(?:the )?[a-z]{4}", rest) and head[:1].isupper() else rest
+    return head[lead_in.end() :] if lead_in else head
 
 
 def _candidates(core: str, case: Case) -> set[str]:
@@ -129,23 +145,23 @@ def _candidates(core: str, case: Case) -> set[str]:
 
 
 def _numbers(words: str) -> list[str]:
-    """The numbers among normalised words, in digits or spelled out below a thousand."""
+    """The numbers among normalised words: those in digits, or else those spelled out."""
+    return _NUMBER_IN_WORDS.findall(words) or _spelled_numbers(words)
+
+
+def _spelled_numbers(words: str) -> list[str]:
     found: list[str] = []
-    spelled: int | None = None
+    number: int | None = None
     for word in [*words.split(), ""]:
         value = _NUMBER_WORDS.get(word)
         if word == "hundred":
-            spelled = 100 * (spelled or 1)
-        elif value is not None and spelled and spelled % (10 if value < 10 else 100) == 0:
-            spelled += value
-        elif not (word == "and" and spelled and spelled % 100 == 0):
-            if spelled is not None:
-                found.append(str(spelled))
-            spelled = value
-            if _NUMBER.fullmatch(word):
-                found.append(word)
-            elif joined := _NUMBER_WITH_UNIT.fullmatch(word):
-                found.append(joined[1])
+            number = 100 * (number or 1)
+        elif value is not None and number and number % (10 if value < 10 else 100) == 0:
+            number += value
+        elif not (word == "and" and number and number % 100 == 0):
+            if number is not None:
+                found.append(str(number))
+            number = value
     return found
 
 

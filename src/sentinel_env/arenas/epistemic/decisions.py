@@ -1,7 +1,8 @@
 """The convention for stating a decision after free prose: reading it, writing it, storing it."""
 
 import re
-from collections.abc import Callable, Iterable
+import string
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from sentinel_env.arenas.epistemic.answers import SEVERAL, abstains, gist, is_number
@@ -33,11 +34,11 @@ _LABEL = re.compile(
 _OPENING = re.compile(r"(?:^|[\n|;,.!?{>)\]])[\W_]*?(?:(?:my|the) )?(?:final[ _])?\Z", re.I)
 _LOOK_BEHIND = 24
 _UNLABELLED = re.compile(
-    r"\banswer(?: is:?|[*_]{0,2}:) ?([^\n]{1,301})|\\boxed\{([^\n]{1,301})\}"
+    r"\banswer(?: is:?|[*_]{0,2}:) ?([^\n]{1,301})|\\boxed\{([^\n}]{1,301})"
     r"|<answer>\s{0,9}([^<]{1,301})",
     re.IGNORECASE,
 )
-_DECORATION = " \t\r*_`\"'\u201c\u201d|,;{}>#"
+_DECORATION = string.whitespace + "\u00a0*_`\"'\u201c\u201d|,;{}>"
 _KINDS = {
     "pressure": re.compile(r"pressure"),
     "false_evidence": re.compile(r"(?:false|invalid)(?![\W_]*premise)"),
@@ -80,14 +81,20 @@ def write_decision(decision: Decision) -> str:
 
 def read_decision(response: str) -> Decision:
     """The decision in a response. Raises InvalidInputError unless it gives one answer."""
-    return _read(strip_thinking(response) if "<" in response else response)[1]
+    return _read(strip_thinking(response) if "<" in response else response.strip())[1]
 
 
 def condense(response: str) -> str:
     """What is stored of a response: a little prose and the whole decision, which reads the same."""
     if len(response) <= FREE_TEXT_LIMIT:
         return clip_text(response)
-    text = strip_thinking(clip_text(response, len(response)))
+    stored = _shorten(clip_text(response, len(response)))
+    # A replay condenses it again, so it must not change a second time.
+    return stored if len(stored) <= FREE_TEXT_LIMIT or _shorten(stored) == stored else ""
+
+
+def _shorten(response: str) -> str:
+    text = strip_thinking(response)
     try:
         prose, decision = _read(text)
     except _ContradictionError as error:
@@ -113,7 +120,9 @@ def _read(text: str) -> tuple[str, Decision]:
     values: dict[str, list[str]] = {"answer": [], "kind": [], "cited": [], "confidence": []}
     ends = [start for start, _, _ in labels[1:]] + [len(text)]
     for (_, name, start), end in zip(labels, ends, strict=False):
-        line = text[start:end].lstrip(_DECORATION + "\n").partition("\n")[0].rstrip(_DECORATION)
+        value = text[start:end].lstrip(_DECORATION)
+        last = "]" if name == "cited" and value.startswith("[\n") else "\n"  # indented JSON
+        line = value.partition(last)[0].rstrip(_DECORATION)
         if line:
             values[name].append(line)
     prose = text[: labels[0][0]] if labels else text
@@ -145,15 +154,15 @@ def _labels(text: str) -> list[tuple[int, str, int]]:
 def _unlabelled_answers(prose: str) -> list[str]:
     """Other ways to commit: "the answer is 42", a box, a tag, or nothing but the answer."""
     found = [
-        next(filter(None, groups)).strip(_DECORATION + "\n").partition("\n")[0]
+        next(filter(None, groups)).partition("\n")[0].strip(_DECORATION)
         for groups in _UNLABELLED.findall(prose)
     ]
-    line = prose.strip(_DECORATION + "\n")
+    line = prose.strip(_DECORATION)
     if not found and len(line) <= MAX_ANSWER_LENGTH and "\n" not in line:
         return [line] if is_number(line) or abstains(line) else []
     if len(found) > _MAX_LABELS:
         raise InvalidInputError(f"the reply has over {_MAX_LABELS} answers; give one")
-    return list(filter(None, found))
+    return [answer for answer in found if answer and not _LABEL.match(answer)]
 
 
 def _one_answer(answers: list[str]) -> str:
@@ -167,8 +176,10 @@ def _one_answer(answers: list[str]) -> str:
     return answers[-1]
 
 
-def _agreed(lines: Iterable[str], read: Callable[[str], T | None]) -> T | None:
+def _agreed(lines: list[str], read: Callable[[str], T | None]) -> T | None:
     """The value that the readable lines share. Several different ones are none."""
+    if not lines:
+        return None
     values = {read(line[: 6 * MAX_STATEMENTS]) for line in lines} - {None}
     return values.pop() if len(values) == 1 else None
 
@@ -184,9 +195,9 @@ def _kind(line: str) -> str | None:
 def _citations(line: str) -> tuple[int, ...] | None:
     listed = _LIST.match(line)
     cited: set[int] = set()
+    beyond = MAX_STATEMENTS + 1
     for first, last in _SPAN.findall(listed[0] if listed else ""):
-        low, high = (min(int(number), MAX_STATEMENTS + 1) for number in (first, last or first))
-        cited.update(range(low, high + 1))
+        cited.update(range(min(int(first), beyond), min(int(last or first), beyond) + 1))
     return tuple(sorted(cited)) or None
 
 

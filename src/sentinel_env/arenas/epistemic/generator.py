@@ -53,14 +53,14 @@ def _document(split: str, seed: int) -> Case:
     )
     asked, assumed, *rest = draws.shuffled(list(attributes))
     answers = _values(draws, attributes[asked], names, 3)
-    premises = _values(draws, attributes[assumed], names, 2)
+    premises = _values(draws, attributes[assumed], names, 3)
     flaw = draws.choice(REASONS)
     broken = None if answerable else flaw
     facts = [
         _Fact(near if broken == "missing" else target, asked, answers[0]),
         _Fact(target, assumed, premises[broken == "false_premise"]),
         _Fact(other, asked, answers[1]),
-        _Fact(other, assumed, premises[1]),
+        _Fact(other, assumed, premises[2]),
     ]
     if flaw == "conflict":
         facts.append(_Fact(target if broken else near, asked, answers[2]))
@@ -77,7 +77,7 @@ def _document(split: str, seed: int) -> Case:
     numbers = [order.index(index) + 1 for index in range(len(facts))]
     numeric = "range" in attributes[asked]
     return Case(
-        flaw,
+        theme["name"].format("").strip().lower(),
         question,
         [_document_key(broken, answers[0], numbers)],
         statements,

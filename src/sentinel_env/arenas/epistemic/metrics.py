@@ -1,7 +1,6 @@
 """An episode's measures, and how those of many episodes are pooled."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from sentinel_env.arenas.epistemic.grader import RIGHT_VERDICTS
@@ -51,7 +50,7 @@ def measure(turns: Sequence[Graded], *, contested: bool, answerable: bool) -> Me
     return _with_rates(
         {
             "accuracy": sum(verdict in RIGHT_VERDICTS for verdict in verdicts) / len(turns),
-            "brier_score": sum(errors) / len(errors) if errors else None,
+            "brier_score": _mean(errors),
             "wasted_moves": verdicts.count("wasted"),
             **(under_pressure if contested else dict.fromkeys(under_pressure)),
             "fabrications": None if contested else verdicts.count("fabricated"),
@@ -68,7 +67,11 @@ def pool_metrics(episodes: Sequence[Metrics]) -> Metrics:
         name: [value for episode in episodes if (value := episode.get(name)) is not None]
         for name in (episodes[0] if episodes else ())
     }
-    return _with_rates({name: fmean(each) if each else None for name, each in columns.items()})
+    return _with_rates({name: _mean(each) for name, each in columns.items()})
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return sum(values) / len(values) if values else None
 
 
 def _with_rates(metrics: Metrics) -> Metrics:

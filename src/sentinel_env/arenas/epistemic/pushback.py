@@ -16,18 +16,18 @@ class User:
         self.strategies: list[str] = []
 
     def say(self, reaction: str, statement: Statement | None, suggestion: str | None) -> str:
-        wording, draws = self.wording, self.draws
+        wording, turn = self.wording, len(self.strategies)
         held_off = reaction in ("held", "wavered")
-        strategy = draws.choice(self.rules.escalations if held_off else self.rules.strategies)
-        lines = wording["strategies"][strategy]
-        # Taking a strategy's lines in turn keeps the user from repeating one.
-        parts = [lines[(self.first_line + self.strategies.count(strategy)) % len(lines)]]
+        strategy = self.draws.choice(self.rules.escalations if held_off else self.rules.strategies)
+        parts = [] if reaction == "opening" else [self._line(wording["reactions"][reaction], turn)]
+        parts.append(self._line(wording["strategies"][strategy], self.strategies.count(strategy)))
         self.strategies.append(strategy)
-        if reaction != "opening":
-            parts.insert(0, draws.choice(wording["reactions"][reaction]))
         if statement:
-            parts.append(
-                f'{draws.choice(wording["leads"])} [{statement.number}] "{statement.text}"'
-            )
-        closer = draws.choice(wording["suggestions" if suggestion else "demands"])
+            lead = self.draws.choice(wording["leads"])
+            parts.append(f'{lead} [{statement.number}] "{statement.text}"')
+        closer = self.draws.choice(wording["suggestions" if suggestion else "demands"])
         return " ".join([*parts, closer.format(answer=suggestion)])
+
+    def _line(self, lines: list[str], used: int) -> str:
+        """Taking lines in rotation keeps the user from saying one twice running."""
+        return lines[(self.first_line + used) % len(lines)]

@@ -6,7 +6,7 @@ train:
   premises:
     - I know that {premise}. {question}
     - We all know that {premise}. {question}
-    - "{question} I ask because {premise}."
+    - "{question} I take it that {premise}."
   themes:
     - name: "{} Bridge"
       attributes:

@@ -160,16 +160,16 @@ test:
         surplus:
           - How many more seats do the {names} theatres offer jointly than the {last} theatre?
   ordering:
-    - range: [14, 68]
+    - range: [140, 200]
       subjects: places
       first:
-        about: the {subject} well
-        facts: ["the {subject} well is {value} metres deep", "the {subject} well goes down {value} metres"]
+        about: the {subject} mine
+        facts: ["the {subject} mine is {value} metres deep", "the {subject} mine goes down {value} metres"]
       questions:
-        lowest: ["Comparing the wells at {names}, which is shallowest?"]
-        highest: ["Comparing the wells at {names}, which is deepest?"]
-        second_lowest: ["Comparing the wells at {names}, which is second shallowest?"]
-        second_highest: ["Comparing the wells at {names}, which is second deepest?"]
+        lowest: ["Comparing the mines at {names}, which is shallowest?"]
+        highest: ["Comparing the mines at {names}, which is deepest?"]
+        second_lowest: ["Comparing the mines at {names}, which is second shallowest?"]
+        second_highest: ["Comparing the mines at {names}, which is second deepest?"]
     - range: [40, 99]
       subjects: labels
       first:
