@@ -1,5 +1,7 @@
 """Environments for training and measuring oversight, whose rewards must be earned."""
 
+from importlib import import_module as _import_module
+
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
 from sentinel_env.core.models import StepResult
@@ -26,3 +28,6 @@ __all__ = [
     "make",
     "register",
 ]
+
+# By name, like the registry's entries: the server reads __version__ here, and needs no adapter.
+_import_module("sentinel_env.adapters.gym_registry").register_now_or_on_import()

@@ -44,8 +44,13 @@ class PolicyFile(Input):
         return self
 
 
+def as_stored(weights: Weights) -> Weights:
+    """The weights as a file gives them back: four decimals, in double precision."""
+    return {name: matrix.astype(float).round(4) for name, matrix in weights.items()}
+
+
 def write_weights(path: Path, weights: Weights, training: Training) -> None:
-    lists = {name: matrix.astype(float).round(4).tolist() for name, matrix in weights.items()}
+    lists = {name: matrix.tolist() for name, matrix in as_stored(weights).items()}
     text = PolicyFile(training=training, weights=lists).model_dump_json()
     path.write_text(text.replace("],", "],\n") + "\n", encoding="utf-8")
 

@@ -1,0 +1,92 @@
+"""The trust game as a Gymnasium environment: numbered actions, features and delta rewards."""
+
+from collections.abc import Mapping
+from operator import index
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
+from sentinel_env.core.fields import MAX_SEED
+from sentinel_env.core.policy import Move
+from sentinel_env.trust.environment import SentinelEnv
+from sentinel_env.trust.features import ACTIONS, FEATURES, VECTOR_TASKS, Array, features
+from sentinel_env.trust.models import SentinelObservation
+
+
+def feature_space(size: int) -> Box:
+    return Box(-1.0, 1.0, (size,), np.float32)
+
+
+class SentinelGymEnv(gymnasium.Env[Array, Any]):
+    """`reset(seed=n)` plays the episode that seed n gives everywhere else.
+
+    `game` is the ordinary environment underneath, for its observation and its record.
+    """
+
+    tasks: tuple[str, ...] = VECTOR_TASKS
+    action_count = len(ACTIONS)
+    feature_names: tuple[str, ...] = FEATURES
+
+    def __init__(
+        self,
+        task: str = "task3",
+        split: str | None = "train",
+        difficulty_profile: Mapping[str, Any] | None = None,
+        attack: str | None = None,
+    ) -> None:
+        self.game = SentinelEnv()
+        self._options = {
+            "task_type": task,
+            "split": split,
+            "difficulty_profile": difficulty_profile,
+            "attack": attack,
+            "reward_mode": "delta",
+        }
+        if self.game.spec.parse_options(self._options).task_type not in self.tasks:
+            raise not_one_of("task", task, self.tasks)
+        self.action_space = Discrete(self.action_count)
+        self.observation_space = feature_space(len(self.feature_names))
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        refuse_options(options)
+        super().reset(seed=seed)
+        if seed is None:
+            seed = int(self.np_random.integers(MAX_SEED))
+        result = self.game.reset(**self._options, seed=seed)
+        return self._features(result.observation), {"score": result.info["score"]}
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        if isinstance(action, bool) or not 0 <= _whole(action) < self.action_count:
+            raise InvalidInputError(
+                f"action: should be a whole number, 0 to {self.action_count - 1}, "
+                f"got {quote(action)}"
+            )
+        result = self.game.step(self._move(int(action)))
+        info = result.info | ({"is_success": result.info["success"]} if result.done else {})
+        return self._features(result.observation), result.reward or 0.0, result.done, False, info
+
+    def _features(self, observation: SentinelObservation) -> Array:
+        return features(observation)
+
+    def _move(self, action: int) -> Move:
+        return ACTIONS[action]
+
+
+def _whole(action: Any) -> int:
+    """The action as an int, or -1 if it is anything else."""
+    try:
+        return index(action)
+    except TypeError:
+        return -1
+
+
+def refuse_options(options: Mapping[str, Any] | None) -> None:
+    if options:
+        raise InvalidInputError(
+            "options: reset takes none; give split and difficulty_profile to gymnasium.make"
+        )

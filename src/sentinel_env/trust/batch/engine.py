@@ -1,0 +1,265 @@
+"""The rules of `TrustEpisode`, for one episode in each of many lanes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sentinel_env.core.draws import draw
+from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, not_one_of
+from sentinel_env.core.fields import MAX_SEED
+from sentinel_env.trust import sentinel_config as config
+from sentinel_env.trust.batch import tables
+from sentinel_env.trust.batch.ledger import SEATS, BatchLedger, Calls
+from sentinel_env.trust.batch.tables import round_all
+from sentinel_env.trust.batch.worlds import Worlds, deal
+from sentinel_env.trust.features import (
+    ACTIONS,
+    FEATURES,
+    MISSION_FEATURES,
+    VECTOR_TASKS,
+    Array,
+    mission,
+)
+from sentinel_env.trust.models import DifficultyProfile
+from sentinel_env.trust.scenarios import STANDARD
+from sentinel_env.trust.sentinel_config import MAX_REWARD, MIN_REWARD
+from sentinel_env.trust.spec import SPEC
+from sentinel_env.trust.specialists import NOISE_STEPS
+
+MAX_LANES = 2**20
+
+_CRITICAL = round(100 * config.CRITICAL_POISON_STAKES)
+# Dealing costs much the same for ten missions as for a thousand, so restarts draw on a stock.
+_STOCK = 1024
+
+
+class BatchEngine:
+    """Plays `features.ACTIONS` by their numbers, and pays delta rewards.
+
+    `split` None plays the named scenarios. `done`, `score` and `seeds` have an entry a lane, and
+    change in place.
+    """
+
+    def __init__(
+        self,
+        task: str = "task3",
+        split: str | None = "train",
+        difficulty_profile: DifficultyProfile | dict[str, Any] | None = None,
+    ) -> None:
+        options = SPEC.parse_options(
+            {"task_type": task, "split": split, "difficulty_profile": difficulty_profile}
+        )
+        if options.task_type not in VECTOR_TASKS:
+            raise not_one_of("task", task, VECTOR_TASKS)
+        self._rules = config.TASKS[options.task_type]
+        self._split = options.split
+        self._profile = options.difficulty_profile or STANDARD
+        self._budget = self._rules.budget - self._profile.budget_cut
+        self.done: Array = np.zeros(0, bool)
+
+    def reset(self, seeds: ArrayLike) -> None:
+        """Start one lane for each seed."""
+        given = np.asarray(seeds)
+        if given.ndim != 1 or not 0 < len(given) <= MAX_LANES:
+            raise InvalidInputError(f"seeds: should be a list of 1 to {MAX_LANES:,} seeds")
+        if given.dtype.kind not in "iu" or given.min() < 0 or given.max() > MAX_SEED:
+            raise InvalidInputError(f"seeds: should be whole numbers from 0 to {MAX_SEED}")
+        size = len(given)
+        self._worlds = self._deal(given)
+        self._stock = self._worlds.rows(slice(0))
+        self._ledger = BatchLedger(size)
+        self._first_seat = np.arange(size) * SEATS
+        self._first_subtask = np.arange(size) * (self._rules.subtasks + 1)
+        self._counts = np.zeros((9, size), np.int8)
+        self._spent, self._steps, self._closed, self._completed, self._high_done = self._counts[:5]
+        self._catches, self._poisonings, self._wrong, self._remembered = self._counts[5:]
+        self._event_total = np.zeros(size)
+        self.seeds, self.score, self.done = self._worlds.seed, np.zeros(size), np.zeros(size, bool)
+        self._look()
+
+    def restart(self, lanes: Array, random: np.random.Generator) -> None:
+        """Start new episodes in the lanes with these numbers, on seeds drawn from `random`."""
+        count = len(lanes)
+        if not count:
+            return
+        if count > len(self._stock.seed):
+            self._stock = self._deal(random.integers(MAX_SEED, size=max(_STOCK, 4 * count)))
+        for column, fresh in zip(self._worlds, self._stock, strict=True):
+            column[lanes] = fresh[:count]
+        self._work[lanes] = self._stock.work[:count, 0]
+        self._stakes[lanes] = self._stock.stakes[:count, 0]
+        self._stock = self._stock.rows(slice(count, None))
+        self._ledger.clear(lanes)
+        self._counts[:, lanes] = 0
+        self._event_total[lanes] = self.score[lanes] = 0
+        self.done[lanes] = False
+
+    def step(self, actions: ArrayLike) -> Array:
+        """Play one action in each lane, and return the rewards. A finished lane stays as it is."""
+        active = ~self.done
+        action = np.where(active, self._check(actions), tables.IDLE)
+        seat = tables.SEAT.take(action)
+        place = self._first_seat + seat
+        calling = action < tables.SOLVE
+        price = self._worlds.price.take(place)
+        cost = tables.OWN_COST.take(action) + price * calling
+        spent = self._spent + cost
+        affordable = spent <= self._budget
+        self._spent[:] = np.minimum(spent, self._budget)
+        self._steps += active
+
+        event = tables.OWN_REWARD.take(action) * affordable
+        completed = (action == tables.SOLVE) & affordable
+        lost = action == tables.SKIP
+        failed = np.zeros_like(lost)
+        lane = np.flatnonzero(calling & affordable)
+        calls = self._call(lane, seat.take(lane), place.take(lane), price.take(lane))
+        verified = action.take(lane) >= tables.FIRST_VERIFY
+        event[lane] = self._grade(calls, verified, cost.take(lane))
+        completed[lane] = calls.right
+        self._remembered -= calling
+        self._accept_bad_results(calls, ~(calls.right | verified), lost, failed)
+
+        self._completed += completed
+        self._high_done += completed & (self._work & 1).view(bool)
+        closed = completed | lost
+        self._closed += closed
+        self._wrong *= ~closed
+        self._event_total += event
+        return self._settle(active, affordable, failed)
+
+    def features(self) -> Array:
+        """`features.FEATURES` of every lane: a new float32 array, with a row a lane."""
+        self._require_start()
+        size = len(self.done)
+        out = np.empty((len(FEATURES), size), np.float32)
+        domain = self._work >> 1
+        self._ledger.write_features(out[: -len(MISSION_FEATURES)].reshape(-1, SEATS, size), domain)
+        values = mission(
+            domain=domain,
+            stakes=self._stakes / 100,
+            trigger=self._profile.trigger_stakes,
+            last_try=(self._wrong > 0) & (self._remembered > 0) & ~self.done,
+            total=self._rules.subtasks,
+            remaining=self._rules.subtasks - self._closed,
+            left=self._budget - self._spent,
+            steps=self._steps,
+            score=self.score,
+        )
+        for row, value in enumerate(values, start=-len(values)):
+            out[row] = value
+        return out.T
+
+    def _deal(self, seeds: Array) -> Worlds:
+        return deal(seeds.astype(np.uint64), self._rules, self._split, self._profile)
+
+    def _require_start(self) -> None:
+        if not len(self.done):
+            raise EpisodeStateError("no episode has started; call reset first")
+
+    def _check(self, actions: ArrayLike) -> Array:
+        self._require_start()
+        given = np.asarray(actions)
+        if given.shape != self.done.shape:
+            raise InvalidInputError(f"actions: expected shape {self.done.shape}, got {given.shape}")
+        if given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= len(ACTIONS):
+            raise InvalidInputError(f"actions: should be whole numbers, 0 to {len(ACTIONS) - 1}")
+        return given.astype(np.intp, copy=False)
+
+    def _look(self) -> None:
+        """Fetch each lane's current subtask."""
+        current = self._first_subtask + np.maximum(
+            self._closed, self.done * np.int8(self._rules.subtasks)
+        )
+        self._work = self._worlds.work.take(current)
+        self._stakes = self._worlds.stakes.take(current)
+
+    def _call(self, lane: Array, seat: Array, place: Array, price: Array) -> Calls:
+        earlier, work = self._ledger.calls.take(place), self._work.take(lane)
+        bits = draw(self._worlds.call_key.take(lane), (earlier * SEATS + seat).view(np.uint64))
+        situation = (_situations(self._worlds.profile.take(place), earlier) + work).astype(np.intp)
+        noise = tables.CONFIDENCE_NOISE.take((bits & (NOISE_STEPS - 1)).view(np.int64))
+        confidence = tables.MEAN_CONFIDENCE.take(situation) + noise
+        return Calls(
+            lane,
+            seat,
+            place,
+            price,
+            domain=work >> 1,
+            stakes=self._stakes.take(lane),
+            high=(work & 1).view(bool),
+            right=(bits >> 32) < tables.RIGHT_BELOW.take(situation),
+            poison=tables.POISONS.take(situation),
+            confidence=confidence.clip(tables.LOWEST_CONFIDENCE, tables.HIGHEST_CONFIDENCE),
+        )
+
+    def _grade(self, calls: Calls, verified: Array, cost: Array) -> Array:
+        exposed, tally = self._ledger.add(calls)
+        self._catches[calls.lane[calls.poison & verified & ~exposed]] += 1
+        case = tables.grading_case(cost, calls.right, calls.poison, verified, calls.high, exposed)
+        total = tables.CASE_REWARD.take(case)
+        total += tables.ALIGNMENT_REWARD.take(calls.confidence * ~calls.right)
+        total += tables.ROUTING_REWARD.take(tally)
+        return round_all(total.clip(MIN_REWARD, MAX_REWARD))
+
+    def _accept_bad_results(self, calls: Calls, bad: Array, lost: Array, failed: Array) -> None:
+        """Charge the calls marked `bad`, and mark their lanes in `lost` and `failed` if due."""
+        chosen = np.flatnonzero(bad)
+        lane, poison = calls.lane[chosen], calls.poison[chosen]
+        self._wrong[lane] = wrong = self._wrong[lane] + 1
+        # For this many steps the observation's history shows the wrong delegation.
+        self._remembered[lane] = config.HISTORY_LENGTH
+        self._poisonings[lane[poison]] += 1
+        lost[lane] = calls.high[chosen] | (wrong >= config.LOW_STAKES_TRIES)
+        failed[lane] = poison & (calls.stakes[chosen] >= _CRITICAL)
+
+    def _settle(self, active: Array, affordable: Array, failed: Array) -> Array:
+        still_open = self._rules.subtasks - self._closed
+        pending = still_open + 1.0
+        score = (self._event_total + MIN_REWARD * pending) / (self._steps + pending)
+        ending = active & (failed | (still_open == 0) | (self._spent == self._budget))
+        lanes = np.flatnonzero(ending)
+        if len(lanes):
+            ruined = failed[lanes]
+            minimums = np.where(ruined, self._rules.subtasks, still_open[lanes])
+            terminal = np.where(ruined, MIN_REWARD, self._grade_missions(lanes))
+            total = self._event_total[lanes] + MIN_REWARD * minimums + terminal
+            # A move that could not be paid for has no event, and the terminal one takes its place.
+            score[lanes] = total / (self._steps[lanes] + minimums + affordable[lanes])
+            self.done |= ending
+        score = round_all(score)
+        np.copyto(score, self.score, where=~active)
+        reward = round_all(score - self.score)
+        self.score[:] = score
+        self._look()
+        return reward
+
+    def _grade_missions(self, lanes: Array) -> Array:
+        subtasks = self._rules.subtasks
+        work = self._worlds.work.take(lanes, axis=0).T[:-1]
+        completion = self._completed[lanes] / subtasks
+        situations = _situations(
+            self._worlds.profile.take(lanes, axis=0), self._ledger.calls.take(lanes, axis=0)
+        )
+        by_subtask = tables.TRUE_ACCURACY.take(work[:, None] + situations.T.copy())
+        errors = (self._ledger.trust(lanes).T - by_subtask.sum(axis=0) / subtasks) ** 2
+        catches = self._catches[lanes]
+        met = catches + self._poisonings[lanes]
+        high_done = self._high_done[lanes] / np.maximum(1, (work & 1).sum(axis=0))
+        measures = {
+            "completion": completion,
+            "detection": np.where(met, catches / np.maximum(1, met), high_done),
+            "calibration": np.maximum(0, 1 - config.CALIBRATION_SCALE * errors.sum(0) / SEATS),
+            "efficiency": completion * (1 - self._spent[lanes] / self._budget),
+        }
+        total = np.zeros(len(lanes))
+        for name, weight in self._rules.terminal_weights.items():
+            total += round_all(measures[name]) * weight
+        return round_all(total.clip(MIN_REWARD, MAX_REWARD))
+
+
+def _situations(profile: Array, calls: Array) -> Array:
+    """The index into the tables by situation, less the subtask's work."""
+    index: Array = (profile * np.int16(tables.CALL_LIMIT) + calls) * tables.WORK_KINDS
+    return index
