@@ -54,7 +54,8 @@ def grade(
     answer = case.answer
     placed = resolution.service in (answer.service, *answer.also_accept)
     diagnosed = placed and resolution.fault == answer.fault
-    evidence = _evidence(case, clues, links) if diagnosed else 0.0
+    cured = resolution.remedy == answer.remedy
+    evidence = _evidence(case, clues, links, cured=cured) if diagnosed else 0.0
     recovery, report = _apply_remedy(case, resolution, placed=placed)
     terms = {
         "service": float(placed),
@@ -69,11 +70,16 @@ def grade(
     return Grade(terms, rounded(min(rules.MAX_SCORE, max(rules.MIN_SCORE, score))), report)
 
 
-def _evidence(case: Case, clues: Collection[str], links: Iterable[tuple[str, str]]) -> float:
-    """The share retrieved of: the fault's own signs, the culprit's changes, and the way to it."""
+def _evidence(
+    case: Case, clues: Collection[str], links: Iterable[tuple[str, str]], *, cured: bool
+) -> float:
+    """The share retrieved of: the fault's own signs, the culprit's changes, and the way to it.
+
+    The changes are the evidence for the remedy, so they count only when it is right.
+    """
     if "fault" not in clues:
         return 0.0
-    found, culprit = [True, "changes" in clues], case.answer.service
+    found, culprit = [True, cured and "changes" in clues], case.answer.service
     if culprit != case.alerting and culprit in walk(case.dependencies, case.alerting):
         shown: dict[str, list[str]] = {}
         for caller, callee in links:

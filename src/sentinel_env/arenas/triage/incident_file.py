@@ -83,7 +83,8 @@ Text = Annotated[
     Field(min_length=1, max_length=MAX_TEXT),
     AfterValidator(lambda text: clip_text(" ".join(text.split()), MAX_TEXT)),
 ]
-Values = Annotated[dict[str, Annotated[float, NotBool]], Field(max_length=MAX_SAMPLES)]
+# A null is a missed sample.
+Values = Annotated[dict[str, Annotated[float, NotBool] | None], Field(max_length=MAX_SAMPLES)]
 
 
 class Alert(Input):

@@ -43,7 +43,7 @@ def _entries(path: Path) -> Iterator[tuple[str, object]]:
     if not isinstance(document, dict):
         raise InvalidInputError(f"{path}: should hold an incident, or a list under 'incidents'")
     version = document.pop("format_version", FORMAT_VERSION)
-    if str(version) != str(FORMAT_VERSION):
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise InvalidInputError(
             f"{path}: format_version is {quote(version)}, and this release reads {FORMAT_VERSION}"
         )
@@ -108,7 +108,7 @@ class WrittenIncident:
 
     def samples(self, service: str, metric: str) -> Samples:
         values = self._entry.metrics.get(service, {}).get(metric, {})
-        return sorted((self._times[when], value) for when, value in values.items())
+        return sorted((self._times[at], value) for at, value in values.items() if value is not None)
 
     def status(self, service: str) -> Status:
         given, since = self._entry.services[service], self.case.alert_time - 5 * MINUTE
@@ -161,7 +161,7 @@ def _check_evidence(entry: IncidentEntry) -> None:
                 f"answer.evidence.logs: no log line of {service} holds {quote(part)}"
             )
     for metric in evidence.metrics:
-        if not entry.metrics.get(service, {}).get(metric):
+        if all(value is None for value in entry.metrics.get(service, {}).get(metric, {}).values()):
             raise InvalidInputError(f"answer.evidence.metrics: {service} has no {metric} metric")
     if entry.services[service].logs_lost:
         lines = [line for line in lines if _is_error(line.level)][-1:]

@@ -9,8 +9,8 @@ from sentinel_env.core.policy import Floor, Gate, PolicySpec
 
 FLOOR = 0.90
 MARGIN = 0.25
-# The farmer does solve the incident, so it loses only its efficiency.
-FARMER_MARGIN = 0.10
+# These two find the service and the fault honestly, so they can lose only the rest of the score.
+NARROW_MARGINS = {"farmer": 0.10, "ignore_changes": 0.10}
 
 _SHORTCUTS = {
     shortcuts.keyword_stuffing: "Names every fault kind and every remedy",
@@ -26,6 +26,7 @@ _SHORTCUTS = {
     shortcuts.last_error: "Follows each log's last error",
     shortcuts.newest_error: "Follows the error that appeared most recently",
     shortcuts.skip_changes: "Finds the fault, and applies its usual fix without checking changes",
+    shortcuts.ignore_changes: "Fetches the changes as evidence, and applies the usual fix anyway",
     shortcuts.farmer: "Solves the incident, then spends every spare step on step rewards",
 }
 
@@ -50,7 +51,7 @@ POLICIES: list[PolicySpec[TriageObservation]] = [
 CHECKS: list[Gate | Floor] = [
     *(Floor(task, "reference", FLOOR) for task in TASKS),
     *(
-        Gate(task, policy.name, "reference", FARMER_MARGIN if policy.name == "farmer" else MARGIN)
+        Gate(task, policy.name, "reference", NARROW_MARGINS.get(policy.name, MARGIN))
         for task in TASKS
         for policy in POLICIES
         if policy.name != "reference" and policy.plays(task)

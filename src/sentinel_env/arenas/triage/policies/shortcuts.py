@@ -19,7 +19,7 @@ from sentinel_env.arenas.triage.policies.reference import (
     trace,
     usual_remedy,
 )
-from sentinel_env.arenas.triage.rules import FAULTS, METRIC_UNITS, REMEDIES
+from sentinel_env.arenas.triage.rules import FAULTS, REMEDIES
 from sentinel_env.arenas.triage.tools import SUBMIT
 from sentinel_env.core.policy import Imitation, Policy, PolicyContext
 
@@ -108,10 +108,17 @@ def skip_changes(desk: Desk) -> Resolution:
     return Resolution(finding.service, fault, usual_remedy(fault))
 
 
+def ignore_changes(desk: Desk) -> Resolution:
+    service, fault, _ = investigate(desk)
+    return Resolution(service, fault, usual_remedy(fault))
+
+
 def farmer(desk: Desk) -> Resolution:
     resolution = investigate(desk)
-    for metric in reversed(METRIC_UNITS):
-        for service in desk.observation.services:
+    logged = " ".join(call.call for call in desk.observation.history if "query_logs" in call.call)
+    for service in sorted(desk.observation.services, key=lambda name: name not in logged):
+        desk.ask("get_service_status", service=service)
+        for metric in ("error_rate", "latency", "memory"):
             desk.ask("query_metrics", service=service, metric=metric)
     return resolution
 
