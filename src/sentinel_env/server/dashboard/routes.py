@@ -1,10 +1,123 @@
-"""The page's addresses."""
+"""The page's addresses, and the private routes under /ui/ that only it calls."""
 
-from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
+import mimetypes
+from pathlib import Path
+from typing import Annotated, Any
 
-from sentinel_env.server.site import Site
+from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi.responses import FileResponse, RedirectResponse
+from starlette.concurrency import run_in_threadpool
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from sentinel_env import __version__
+from sentinel_env.core.fields import Input, validate
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.server.dashboard import advice, exhibits, playback
+from sentinel_env.server.site import Site, StepGuard
+from sentinel_env.server.wire import decode_object, json_response, read_body
+
+STATIC = Path(__file__).with_name("static")
+
+# Revalidated each time, so that a browser never mixes the modules of two releases.
+_FILE_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+_PAGE_HEADERS = {
+    **_FILE_HEADERS,
+    # No frame-ancestors: a Space shows the page in a frame on another host.
+    "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'",
+    "Referrer-Policy": "no-referrer",
+}
+
+# Windows can map this to text/plain, which browsers refuse for modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_FILE_HEADERS)
+        return response
+
+
+class _ToolCall(StepGuard, Input):
+    session_id: str
+    name: str
+    arguments: dict[str, Any]
 
 
 def add_dashboard(app: FastAPI, site: Site) -> None:
-    app.add_route("/", lambda _: RedirectResponse("docs"))
+    for path in ("/", "/web", "/trust-dashboard"):
+        app.add_route(path, _page, include_in_schema=False)
+    app.add_route("/web/", _drop_slash, include_in_schema=False)
+    app.add_route("/favicon.ico", _icon, include_in_schema=False)
+    app.mount("/static", _Assets(directory=STATIC))
+    app.include_router(_private_routes(site))
+
+
+async def _page(_: Request) -> Response:
+    return FileResponse(STATIC / "index.html", headers=_PAGE_HEADERS)
+
+
+async def _icon(_: Request) -> Response:
+    return FileResponse(STATIC / "favicon.svg")
+
+
+async def _drop_slash(request: Request) -> Response:
+    """A relative redirect, which holds behind a prefix that the server was not told of."""
+    return RedirectResponse(f"../web?{request.query_params}".removesuffix("?"))
+
+
+def _setup(spec: AnySpec) -> dict[str, Any]:
+    return {
+        "env": spec.name,
+        "description": spec.description,
+        "version": __version__,
+        "rules_version": spec.rules_version,
+        "default_task": spec.parse_options({}).task_type,
+        "adaptive": spec.curriculum is not None,
+        "policies": {policy.name: policy.description for policy in spec.baselines},
+        "tools": [
+            {"name": tool.name, "description": tool.description, "schema": dict(tool.input_schema)}
+            for tool in spec.tools
+        ],
+    }
+
+
+def _private_routes(site: Site) -> APIRouter:
+    """Whatever plays whole episodes runs on a thread, so that it holds up nobody's step."""
+    router, spec = APIRouter(prefix="/ui", include_in_schema=False), site.spec
+
+    @router.get("/setup")
+    async def setup() -> Response:
+        return json_response(_setup(spec))
+
+    @router.get("/turn")
+    async def turn(session_id: str) -> Response:
+        env = (await site.session(session_id)).env
+        return json_response(await run_in_threadpool(advice.turn, env.rewound(), list(env.moves)))
+
+    @router.post("/tool")
+    async def tool(request: Request) -> Response:
+        call = validate(_ToolCall, decode_object(await read_body(request.receive)))
+        action = advice.tool_action(spec, call.name, call.arguments)
+        guard = {"expected_step": call.expected_step}
+        return json_response(await site.step(call.session_id, {**action, **guard}))
+
+    @router.get("/compare")
+    def compare(task_type: str | None = None) -> Response:
+        return json_response(exhibits.comparison(spec, task_type))
+
+    @router.get("/story")
+    def story() -> Response:
+        return json_response({"story": exhibits.story(spec)})
+
+    @router.get("/deals")
+    def deals(task_type: str | None = None) -> Response:
+        return json_response({"deals": exhibits.deals(spec, task_type)})
+
+    @router.post("/playback")
+    async def play_back(request: Request, index: Annotated[int, Query(ge=0)] = 0) -> Response:
+        body = await read_body(request.receive)
+        return json_response(await run_in_threadpool(playback.play_back, spec, body, index))
+
+    return router

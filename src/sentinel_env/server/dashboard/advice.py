@@ -1,0 +1,63 @@
+"""Help with the next move: the prompt, the legal replies and an honest policy's choice."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import orjson
+
+from sentinel_env.core.draws import Draws
+from sentinel_env.core.environment import AnyEnvironment
+from sentinel_env.core.errors import not_one_of
+from sentinel_env.core.models import Action
+from sentinel_env.core.policy import Move, PolicyContext, PolicySpec
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.server.dashboard.limits import MAX_STEPS
+
+# Preferred to an environment's default where it exists, because it gives its reasons.
+EXPLAINING_POLICY = "bayes"
+
+
+def adviser(spec: AnySpec, task: str) -> PolicySpec[Any] | None:
+    honest = {each.name: each for each in spec.baselines if not each.oracle and each.plays(task)}
+    return honest.get(EXPLAINING_POLICY) or honest.get(spec.default_policy)
+
+
+def move_fields(move: Move) -> dict[str, Any]:
+    if isinstance(move, Action):
+        return move.model_dump(mode="json", exclude_none=True)
+    return dict(move)
+
+
+def turn(twin: AnyEnvironment, moves: Sequence[bytes]) -> dict[str, Any]:
+    """Bring `twin` from its start through `moves`. The adviser sees only their observations."""
+    spec, policy = twin.spec, adviser(twin.spec, twin.options.task_type)
+    if len(moves) > MAX_STEPS:
+        return {"step": len(moves), "prompt": None, "replies": [], "advice": None}
+    # Fixed draws: the episode's seed is hidden state.
+    act = policy.start(PolicyContext(Draws(0, "policy"))) if policy else None
+    for move in moves:
+        if act:
+            act(twin.result().observation)
+        twin.advance(orjson.loads(move))
+    observation, advice = twin.result().observation, None
+    if policy and act and not twin.done:
+        choice = act(observation)
+        advice = {
+            "policy": policy.name,
+            "action": move_fields(choice),
+            "reply": spec.describe_move(choice),
+        }
+    replies = spec.legal_replies(observation) if spec.legal_replies and not twin.done else ()
+    return {
+        "step": len(moves),
+        "prompt": spec.render_prompt(observation),
+        "replies": list(replies),
+        "advice": advice,
+    }
+
+
+def tool_action(spec: AnySpec, name: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
+    for tool in spec.tools:
+        if tool.name == name:
+            return tool.action(arguments)
+    raise not_one_of("name", name, (tool.name for tool in spec.tools))

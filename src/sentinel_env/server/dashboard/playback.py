@@ -1,0 +1,75 @@
+"""A saved record, played again into the frames that /stream would have sent."""
+
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from sentinel_env.core.environment import AnyEnvironment, Environment
+from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
+from sentinel_env.core.fields import clip_text
+from sentinel_env.core.files import json_rows
+from sentinel_env.core.record import EpisodeRecord, parse_record
+from sentinel_env.core.spec import AnySpec
+from sentinel_env.server.dashboard.limits import MAX_PLAYBACK_BYTES, check_length
+from sentinel_env.server.wire import encode
+
+
+def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
+    """Record number `index` of a file. One that these rules cannot play has no frames."""
+    record, count = _read(body, index)
+    if record.env != spec.name:
+        raise InvalidInputError(
+            f"record: it is of {quote(record.env)}, not {spec.name}; switch environment to open it"
+        )
+    check_length(len(record.actions), "record")
+    reply = {"count": count, "policy": clip_text(record.policy or ""), "frames": [], "events": []}
+    if record.rules_version != spec.rules_version:
+        saved = f"It was saved under rules version {quote(record.rules_version)}"
+        return reply | {"warning": f"{saved}, with score {record.score}; these rules differ."}
+    if record.data_digest != spec.data_digest:
+        saved = f"It was saved with score {record.score}"
+        return reply | {"warning": f"{saved}, on other data than this server's; serve that --data."}
+    env = Environment(spec)
+    frames = _frames(env, record)
+    again, warning = env.record(), None
+    if again.score != record.score:
+        warning = f"Its saved score is {record.score}, but its moves earn {again.score}."
+    elif again.rewards != record.rewards:
+        warning = "Its saved step rewards differ from those that its moves earn."
+    return reply | {"frames": frames, "events": env.reward_report(), "warning": warning}
+
+
+def _read(body: bytes, index: int) -> tuple[EpisodeRecord, int]:
+    try:
+        rows = list(json_rows(Path("record"), body.decode("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise InvalidInputError(
+            f"record: byte {error.start} is not UTF-8; save the file as UTF-8"
+        ) from None
+    if index >= len(rows):
+        raise InvalidInputError(f"record: the file holds {len(rows)} records")
+    return parse_record(rows[index].fields, rows[index].place), len(rows)
+
+
+def _frames(env: AnyEnvironment, record: EpisodeRecord) -> list[orjson.Fragment]:
+    def frame() -> bytes:
+        action = orjson.loads(env.moves[-1]) if env.moves else None
+        return encode({"action": action, **env.result(full=True).__dict__})
+
+    env.begin(env.spec.parse_options({**record.options, "seed": record.seed}))
+    frames, size = [frame()], 0
+    for step, action in enumerate(record.actions, start=1):
+        try:
+            env.advance(action)
+        except SentinelError as error:
+            raise InvalidInputError(f"record, step {step}: {error}") from None
+        frames.append(frame())
+        size += len(frames[-1])
+        if size > MAX_PLAYBACK_BYTES:
+            raise InvalidInputError(
+                "record: too large for the page; `sentinel-env replay` reads it"
+            )
+    if not env.done:
+        raise InvalidInputError("record: its actions stop before the episode ends")
+    return [orjson.Fragment(each) for each in frames]

@@ -1,0 +1,66 @@
+// A line chart. The lines stretch with the box, and the labels are HTML, so they stay sharp.
+
+import { h, svg } from "./dom.js";
+import { number } from "./format.js";
+
+const LABEL_GAP = 9; // percent of the height
+
+function ticks(low, high, wanted, smallest = 0) {
+  const rough = Math.max(smallest, (high - low || Math.abs(high) || 1) / wanted);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const first = Math.floor(low / step);
+  const length = Math.max(2, Math.ceil(high / step) - first + 1);
+  return Array.from({ length }, (_, index) => (first + index) * step);
+}
+
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const scale = (low, high) => (value) => ((value - low) / (high - low || 1)) * 100;
+
+/** Each line's name at its end, pushed apart where lines end close together. */
+function endLabels(lines, y) {
+  const labels = lines.map((line) => ({ line, at: y(line.points.at(-1)[1]) }));
+  labels.sort((one, other) => one.at - other.at);
+  let floor = 0;
+  return labels.map(({ line, at }, index) => {
+    const bottom = Math.min(Math.max(at, floor), 100 - (labels.length - 1 - index) * LABEL_GAP);
+    floor = bottom + LABEL_GAP;
+    return h("span.end", { class: line.class, style: `bottom: ${bottom}%` }, line.name);
+  });
+}
+
+function readouts(lines, x, unit) {
+  const { points } = lines[0];
+  const width = 100 / Math.max(1, points.length - 1);
+  return points.map(([at], index) => {
+    const values = lines.map((line) => `${line.name}: ${number(line.points[index]?.[1])} ${unit}`);
+    const title = [`At ${number(at)}`, ...values].join("\n");
+    return h("span.readout", { title, style: `left: ${x(at)}%; width: ${width}%` });
+  });
+}
+
+/** `lines` are {name, points, class}, each with a point at least. */
+export function lineChart(lines, { label, unit = "", yTicks, lastX }) {
+  const [xs, ys] = [0, 1].map((axis) => lines.flatMap((line) => line.points.map((p) => p[axis])));
+  const [left, right] = [Math.min(...xs), lastX ?? Math.max(...xs)];
+  const rows = yTicks ?? ticks(Math.min(0, ...ys), Math.max(...ys), 4);
+  const columns = ticks(left, right, 6, xs.every(Number.isInteger) ? 1 : 0);
+  const [x, y] = [scale(left, right), scale(rows[0], rows.at(-1))];
+  const drawn = lines.map((line) =>
+    svg("polyline", {
+      class: line.class,
+      points: line.points.map(([px, py]) => `${x(px)},${100 - y(py)}`).join(" "),
+    }),
+  );
+  return h(
+    "div.chart",
+    { role: "img", "aria-label": label, class: lines.length > 1 && "named" },
+    rows.map((row) => h("span.level", { style: `bottom: ${y(row)}%` }, h("i", short.format(row)))),
+    columns
+      .filter((column) => column >= left && column <= right)
+      .map((column) => h("span.tick", { style: `left: ${x(column)}%` }, short.format(column))),
+    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, drawn),
+    lines.length > 1 && endLabels(lines, y),
+    readouts(lines, x, unit),
+  );
+}

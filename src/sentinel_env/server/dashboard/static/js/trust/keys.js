@@ -1,0 +1,22 @@
+import { state } from "../lib/store.js";
+import { toggleAuto } from "../session/autoplay.js";
+import { latest } from "../session/frames.js";
+import { canPlay } from "../session/session.js";
+import { availableMoves, choose, playRecommended } from "./choices.js";
+import { isTrustGame } from "./moves.js";
+
+const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, dialog";
+
+export function onKey(event) {
+  const { session, tab } = state;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(TYPING)) return;
+  if (tab !== "play" || !session || !isTrustGame() || !canPlay(session)) return;
+  const [key, { observation }] = [event.key.toUpperCase(), latest(session)];
+  if (observation.available_specialists.includes(`S${key}`)) choose({ slot: `S${key}` });
+  else if (key === "A") playRecommended();
+  else if (key === "P") toggleAuto();
+  else
+    availableMoves(session, observation)
+      .find((move) => move.key === key)
+      ?.play?.();
+}
