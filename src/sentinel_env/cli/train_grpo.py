@@ -131,7 +131,7 @@ def _print_dry_run(game: Game, seeds: range) -> None:
 
 def _print_report(report: GrpoReport) -> None:
     gaps = {(each.policy, each.baseline): each for each in report.differences}
-    rows, previous = [], None
+    rows, previous = [], ""
     for result in report.results:
         name, mix = result.policy, report.mixes[result.policy]
         gap = gaps[name, previous] if previous in STAGES else None

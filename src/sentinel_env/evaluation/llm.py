@@ -73,7 +73,10 @@ def chat_messages(spec: AnySpec, observation: Any, *, compact: bool = False) -> 
 
 
 def llm_policy(spec: AnySpec, settings: LlmSettings | None = None) -> PolicySpec[Any]:
-    """A policy that passes on the model's raw reply, however bad, for the rules to judge."""
+    """A policy that passes on the model's raw reply, however bad, for the rules to judge.
+
+    Its description is the model's name, which the endpoint supplies if MODEL_NAME does not.
+    """
     chosen = settings or _settings_from_environment()
     endpoint = _Endpoint(chosen)
 
@@ -84,7 +87,7 @@ def llm_policy(spec: AnySpec, settings: LlmSettings | None = None) -> PolicySpec
 
         return act
 
-    return PolicySpec("llm", f"The model {endpoint.model}", start, concurrency=chosen.concurrency)
+    return PolicySpec("llm", endpoint.model, start, concurrency=chosen.concurrency)
 
 
 def _settings_from_environment() -> LlmSettings:

@@ -56,6 +56,7 @@ class LanguageModel:
 
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder, selected_adapters=["default"])
+        self.tokenizer.save_pretrained(folder)
 
     def encode_prompt(self, messages: Messages) -> Tokens:
         text = self.tokenizer.apply_chat_template(

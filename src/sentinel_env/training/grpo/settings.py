@@ -29,7 +29,7 @@ class GrpoSettings(Input):
     temperature: float = Field(1.0, gt=0, description="For sampling groups; scoring is greedy.")
     kl_weight: float = Field(0.0, ge=0, description="The pull toward the model before GRPO.")
     finish_with: Annotated[Literal["teacher", "model"], Lower] = Field(
-        "teacher", description="teacher or model: who plays on after a sampled reply."
+        "model", description="Who plays on after a sampled reply: model, or teacher (quicker)."
     )
     legal_only: bool = Field(False, description="Sample legal replies only, where listed.")
     max_reply_tokens: int = Field(128, ge=1, description="A longer reply is cut off.")

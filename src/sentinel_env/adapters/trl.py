@@ -1,0 +1,79 @@
+"""Any environment in the form that TRL's `environment_factory` takes. It imports no TRL."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from sentinel_env.adapters.http_client import HttpEnv
+from sentinel_env.core.environment import Environment
+from sentinel_env.core.errors import EpisodeStateError, SentinelError
+from sentinel_env.core.models import StepResult
+from sentinel_env.core.play import Playable
+from sentinel_env.core.registry import DEFAULT_ENV, get_spec
+from sentinel_env.core.spec import AnySpec
+
+_HOW_TO_PLAY = "Give each reply through the `act` tool, and go on until the episode is over."
+_OVER = "The episode is over. Call no more tools."
+
+
+class TrlEnvironment:
+    """One rollout. TRL offers each public method but `reset` and `get_reward` as a tool."""
+
+    def __init__(self, spec: AnySpec, url: str | None, options: dict[str, Any]) -> None:
+        self._spec, self._options = spec, options
+        self._env: Playable = HttpEnv(url, spec) if url else Environment(spec)
+        self._result: StepResult[Any] | None = None
+        self._failure: SentinelError | None = None
+
+    def reset(self, **row: Any) -> str:
+        """Start the episode that a dataset's row names, by its columns that are reset options."""
+        known = self._spec.options_model.model_fields
+        given = {name: value for name, value in row.items() if name in known and value is not None}
+        options = self._options | given
+        if "scenario_id" not in options:
+            options.setdefault("split", "train")
+        self._result, self._failure = self._env.reset(**options), None
+        return f"{self._spec.render_prompt(self._result.observation)}\n\n{_HOW_TO_PLAY}"
+
+    def act(self, reply: str) -> str:
+        """Make your next move, and see the situation that follows.
+
+        Args:
+            reply: The move, written as the prompt asks.
+        """
+        if self._latest().done:
+            return _OVER
+        # A model may send a JSON move as an object, whatever the tool's schema says.
+        text = reply if isinstance(reply, str) else json.dumps(reply)
+        try:
+            self._result = self._env.step({"text": text})
+        except SentinelError as error:
+            # TRL shows a tool's error to the model and goes on; `get_reward` must stop the run.
+            self._failure = error
+            raise
+        return _OVER if self._result.done else self._spec.render_prompt(self._result.observation)
+
+    def get_reward(self) -> float:
+        """The episode's score. If the model stopped early, what it left undone earns nothing."""
+        if self._failure:
+            raise self._failure
+        return float(self._latest().observation.score)
+
+    def _latest(self) -> StepResult[Any]:
+        if self._result is None:
+            raise EpisodeStateError("no episode has started; call reset first")
+        return self._result
+
+
+def environment_factory(
+    env: str | AnySpec = DEFAULT_ENV, *, url: str | None = None, **options: Any
+) -> Callable[[], TrlEnvironment]:
+    """For `GRPOTrainer(environment_factory=...)`. `options` are reset options for every row.
+
+    Give the dataset a `seed` column, so that the rollouts of a group play the same episode.
+    """
+    spec = get_spec(env) if isinstance(env, str) else env
+    task = spec.parse_options(options).task_type
+    plain = {name: value for name, value in options.items() if name not in ("task", "task_id")}
+    return partial(TrlEnvironment, spec, url, plain | {"task_type": task})
