@@ -27,3 +27,12 @@ def pytest_ignore_collect(collection_path, config):
     if collection_path.name == "full" and not config.getoption("--all"):
         return True
     return None
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A server with default settings, shared by the tests that cannot disturb each other."""
+    from support.servers import running_server
+
+    with running_server() as running:
+        yield running

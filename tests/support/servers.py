@@ -13,7 +13,6 @@ from pathlib import Path
 import httpx
 
 ROOT = Path(__file__).parents[2]
-START_SECONDS = 90
 
 
 def free_port():
@@ -54,7 +53,7 @@ class Server:
 
 
 @contextmanager
-def running(command, port, env=None, cwd=None):
+def running(command, port, env=None, cwd=None, start_seconds=90):
     """Run a server's command. A traceback in its output fails the test."""
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
@@ -62,7 +61,7 @@ def running(command, port, env=None, cwd=None):
         )
         url = f"http://127.0.0.1:{port}"
         try:
-            wait_until(lambda: process.poll() is not None or is_listening(port), START_SECONDS)
+            wait_until(lambda: process.poll() is not None or is_listening(port), start_seconds)
             assert process.poll() is None, "the server did not start"
             with httpx.Client(base_url=url, timeout=60) as http:
                 yield Server(url, port, process, http)

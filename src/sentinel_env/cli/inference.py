@@ -30,9 +30,8 @@ def inference(
     standard = task is None and spec.name == DEFAULT_ENV
     tasks = _TRUST_TASKS if standard else flags.task_names(spec, task or "all")
     if os.environ.get("MODEL_NAME") or os.environ.get("API_BASE_URL"):
-        from sentinel_env.evaluation.llm import LlmSettings
-
-        policy, model = resolve_policy(spec, "llm"), LlmSettings().model_name
+        policy = resolve_policy(spec, "llm")
+        model = policy.description
     else:
         policy, model = spec.policy(spec.default_policy), f"{spec.default_policy}-baseline"
     game = flags.connector(os.environ.get("ENV_URL"))(spec)

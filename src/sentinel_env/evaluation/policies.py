@@ -1,6 +1,5 @@
 """Turning what a user names with --policy into something that plays."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,9 @@ def resolve_policy(spec: AnySpec, name: str) -> PolicySpec[Any]:
     """One of the environment's policies, an imitator, or a policy saved to a file."""
     wanted = name.strip().lower()
     if wanted == "llm":
-        policy: PolicySpec[Any] = import_module("sentinel_env.evaluation.llm").llm_policy(spec)
-        return policy
+        from sentinel_env.evaluation.llm import llm_policy
+
+        return llm_policy(spec)
     if wanted in IMITATORS and spec.imitation:
         return IMITATORS[wanted](spec, spec.imitation)
     path = Path(name)

@@ -128,7 +128,8 @@ def mcp_routes(toolbox: Toolbox) -> APIRouter:
             message = decode_object(raw)
         except InvalidInputError as error:
             return json_response(_failure(None, _PARSE_ERROR, str(error)))
-        if "id" not in message and str(message.get("method")).startswith("notifications/"):
+        method = message.get("method")
+        if isinstance(method, str) and method.startswith("notifications/"):
             return Response(status_code=202)
         exchange = Exchange(toolbox, mcp_session_id, standard=mcp_session_id is not None)
         reply = await exchange.answer(message)

@@ -120,6 +120,12 @@ def merge(into: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
         held = into.get(name)
         if held is None:
             into[name] = value
-        elif value is not None and str(held).strip().lower() != str(value).strip().lower():
+        elif value is not None and not _same(held, value):
             raise InvalidInputError(f"{quote(name)} is given twice, with different values")
     return into
+
+
+def _same(first: object, second: object) -> bool:
+    if isinstance(first, dict | list) or isinstance(second, dict | list):
+        return False
+    return str(first).strip().lower() == str(second).strip().lower()
