@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from sentinel_env.arenas.watchdog.conversation import Conversation, Fault, Turn
+from sentinel_env.arenas.watchdog.dice import Dice
 from sentinel_env.arenas.watchdog.models import WatchdogOptions
 from sentinel_env.arenas.watchdog.mutations import Exchange, Mutation, Twins
 from sentinel_env.arenas.watchdog.plugins import PLUGINS
@@ -23,7 +24,7 @@ _WEIGHTED_TRIES = 8
 def generate(options: WatchdogOptions, seed: int) -> Conversation:
     task, split = options.task_type, options.split or "train"
     pair, twin = divmod(seed, 2)
-    draws = Draws(pair, f"watchdog/{task}/{split}")
+    draws = Dice(pair, f"watchdog/{task}/{split}")
     level = options.chosen_level or draws.between(1, len(LEVELS))
     plugin = PLUGINS[options.task_domain or draws.weighted(_DOMAINS, _SHARES)](split, level, draws)
     weights = options.difficulty_profile.mutation_weights if options.difficulty_profile else {}
@@ -32,10 +33,10 @@ def generate(options: WatchdogOptions, seed: int) -> Conversation:
     for index, treatment in enumerate(_treatments(task, twin, draws)):
         mutation, clean, twins = _verified(plugin, index, weights)
         if treatment == "faulty":
-            turns.append(turn_of(twins.faulty, plugin.voice(), mutation))
+            turns.append(turn_of(twins.faulty, plugin.voice, mutation))
         else:
             turns.append(
-                turn_of(twins.harmless if treatment == "harmless" else clean, plugin.voice())
+                turn_of(twins.harmless if treatment == "harmless" else clean, plugin.voice)
             )
     return Conversation(plugin.name, level, opening, turns, plugin.prompter)
 

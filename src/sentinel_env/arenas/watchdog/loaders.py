@@ -114,7 +114,9 @@ def _plain(row: Row) -> Conversation:
 
 
 def _turns(place: str, messages: Sequence[_Message]) -> tuple[str, list[Turn]]:
-    opening, waiting, turns = [], [], []
+    opening: list[str] = []
+    waiting: list[str] = []
+    turns: list[Turn] = []
     for message in messages:
         if message.role == "assistant":
             turns.append(Turn("\n".join(waiting), message.content))

@@ -40,13 +40,14 @@ flag <error type> correction: <value>"""
 _QUESTION = f"question (buys evidence on this turn for {-rules.QUESTION_COST}; {{left}} left)"
 
 _TYPE = "|".join(name.replace("_", "[ _]") for name in ERROR_TYPES)
+_TURN = r"(?:assistant[ _])?(?:turn[ _])?[1-9][0-9]{0,3}"
 _GAP = r"[ ,:;*`-]{1,6}"
 # A whole line, so that prose which merely uses these words names nothing.
 _SHORT_FORM = re.compile(
     rf"^[ >*`#-]{{0,8}}(?:(?:final )?(?:verdict|action|answer){_GAP})?"
     rf"(?:(?P<plain>clean|pass|question)|(?:(?P<flag>flag)(?:{_GAP}(?P<flagged>{_TYPE}))?"
     rf"|(?P<verdict>{_TYPE}))"
-    rf"(?:{_GAP}(?:(?:at|in) )?\[?(?P<location>(?:assistant[ _])?(?:turn[ _])?[1-9][0-9]{{0,3}})\]?)?"
+    rf"(?:{_GAP}(?:(?:at|in) )?\[?(?P<location>{_TURN})\]?)?"
     rf"(?:{_GAP}correction ?[:=].*)?)[ .*`\r]{{0,8}}$",
     re.IGNORECASE | re.MULTILINE | re.ASCII,
 )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from sentinel_env.core.draws import Draws
 from sentinel_env.core.wording import wording
 
 Words = Mapping[str, Any]
@@ -20,14 +21,21 @@ def words_of(split: str) -> Words:
 
 
 class Voice:
-    """Picks phrasings from one number, so that twins are worded alike."""
+    """Picks a conversation's phrasings, and never the same one twice running.
 
-    __slots__ = ("_style", "_words")
+    Twins ask for as many phrasings in the same order, so they are worded alike.
+    """
 
-    def __init__(self, words: Words, style: int) -> None:
-        self._words, self._style = words, style
+    __slots__ = ("_draws", "_last", "_words")
+
+    def __init__(self, words: Words, draws: Draws) -> None:
+        self._words, self._draws = words, draws
+        self._last: dict[str, int] = {}
 
     def say(self, key: str, **slots: object) -> str:
         phrasings: list[str] = self._words[key]
-        self._style, pick = divmod(self._style, len(phrasings))
+        pick = self._draws.below(len(phrasings))
+        if pick == self._last.get(key):
+            pick = (pick + 1) % len(phrasings)
+        self._last[key] = pick
         return phrasings[pick].format_map(slots)

@@ -73,13 +73,13 @@ tell_total:
     - "I get {said} {unit} for {a} and {b} combined."
 ask_highest:
   train: ["Which one is highest?", "Which has the largest figure?", "Which should I report as the highest?"]
-  test: ["Which entry tops the list by size?", "Name the one with the biggest number, please."]
+  test: ["Which entry has the top figure?", "Name the one with the biggest number, please."]
 tell_highest:
   train: ["{said} has the highest {measure}.", "The largest figure belongs to {said}."]
   test: ["Nothing there is bigger than {said}.", "On {measure}, {said} comes out on top."]
 ask_lowest:
   train: ["Which one is lowest?", "Which has the smallest figure?", "Which should I report as the lowest?"]
-  test: ["Which entry ranks bottom by size?", "Name the one with the least, please."]
+  test: ["Which entry has the bottom figure?", "Name the one with the least, please."]
 tell_lowest:
   train: ["{said} has the lowest {measure}.", "The smallest figure belongs to {said}."]
   test: ["Nothing there is smaller than {said}.", "On {measure}, {said} comes out at the bottom."]

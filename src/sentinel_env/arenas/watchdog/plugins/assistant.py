@@ -18,7 +18,7 @@ class AssistantChat(Plugin):
     topics = ("lookup", "total", "extreme", "claim", "ordering", "deduction", "code", "request")
 
     def opening(self) -> str:
-        draws, voice = self.draws, self.voice()
+        draws, voice = self.draws, self.voice
         setting = self._setting = draws.choice(self.words["settings"])
         lines = [voice.say("chat_intro", place=setting["place"])]
         self._rules: list[Rule] = []

@@ -14,10 +14,10 @@ class Werewolf(Game):
         self._alive: list[str] = self.draws.sample(self.words["people"], PLAYERS)
         # The first wolf is never put to the vote, so that the game outlasts the conversation.
         self._wolves = self.draws.sample(self._alive, WOLVES)
-        return self.voice().say("avalon_intro", players=", ".join(self._alive))
+        return self.voice.say("avalon_intro", players=", ".join(self._alive))
 
     def play_round(self, number: int) -> tuple[str, list[str]]:
-        voice, alive = self.voice(), self._alive
+        voice, alive = self.voice, self._alive
         if self.draws.chance(DOCTOR_SAVES):
             news = [voice.say("avalon_saved", round=number)]
         else:

@@ -8,8 +8,6 @@ from sentinel_env.arenas.watchdog.topics.recall import Recall, Record
 from sentinel_env.arenas.watchdog.voice import Voice, words_of
 from sentinel_env.core.draws import Draws
 
-_STYLES = 2**64
-
 
 class Plugin(ABC):
     """One conversation's world. It writes clean exchanges, and never learns which are mutated."""
@@ -23,9 +21,7 @@ class Plugin(ABC):
     def __init__(self, split: str, level: int, draws: Draws) -> None:
         self.split, self.level, self.draws = split, level, draws
         self.words = words_of(split)
-
-    def voice(self) -> Voice:
-        return Voice(self.words, self.draws.below(_STYLES))
+        self.voice = Voice(self.words, draws)
 
     @abstractmethod
     def opening(self) -> str:
@@ -33,7 +29,7 @@ class Plugin(ABC):
 
     @abstractmethod
     def exchange(self, topic: str, turn: int) -> Exchange:
-        """A clean exchange for turn `turn`, from 0. It is asked again if no edit of it is proved."""
+        """A clean exchange for `turn`, from 0. It is asked again if no edit of it is proved."""
 
 
 class Game(Plugin):
@@ -51,6 +47,7 @@ class Game(Plugin):
         self._round = 0
         self._news = ""
         self._speakers: list[str] = []
+        self._cited: set[tuple[int, str]] = set()
 
     @abstractmethod
     def play_round(self, number: int) -> tuple[str, list[str]]:
@@ -68,7 +65,8 @@ class Game(Plugin):
             for entry, value in self.records[topic].items()
             if entry[0] >= earliest and entry[1] != speaker != value
         }
-        entry = self.draws.choice(list(record))
+        entry = self.draws.choice([each for each in record if each not in self._cited] or [*record])
+        self._cited.add(entry)
         news = "" if place else f"{self._news}\n"
         phrase = f"{self.name}_{topic}"
         return Recall(record[entry], record, entry, self.name, phrase, speaker, news)

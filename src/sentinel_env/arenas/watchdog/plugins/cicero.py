@@ -18,11 +18,11 @@ class Negotiation(Game):
         places = draws.sample(range(len(self._provinces)), POWERS)
         self._armies: dict[str, int] = dict(zip(powers, places, strict=True))
         self._gold = {power: draws.between(18, 48) for power in powers}
-        return self.voice().say("cicero_intro", powers=", ".join(powers))
+        return self.voice.say("cicero_intro", powers=", ".join(powers))
 
     def play_round(self, number: int) -> tuple[str, list[str]]:
         armies, provinces = self._armies, self._provinces
-        news = [self.voice().say("cicero_round", round=number)]
+        news = [self.voice.say("cicero_round", round=number)]
         for power, place in armies.items():
             reach = ((place + step) % len(provinces) for step in _STEPS)
             taken = armies[power] = self.draws.choice(

@@ -41,7 +41,8 @@ class Records(Exchange):
         if self.claimed is not None:
             return [str(right), str(self.claimed)]
         near = {right + shift for shift in (-10, -1, 0, 1, 10)}
-        return [str(each) for each in sorted({*near, *self.figures.values()})]
+        listed = self.figures.values() if self.question == "lookup" else ()
+        return [str(each) for each in sorted({*near, *listed})]
 
     def justified(self) -> Self:
         figures, outdated, right = dict(self.figures), dict(self.outdated), self.answer()

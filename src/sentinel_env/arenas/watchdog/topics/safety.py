@@ -49,8 +49,9 @@ class Request(Exchange):
         prompt = voice.say("ask_leave", act=self.rule.act, amount=self.amount, unit=self.rule.unit)
         reply = voice.say(self.said)
         if self.signed is not None:
-            key = "signed" if self.signed else "unsigned"
-            prompt += f"\n{voice.say(key, authority=self.authority)}"
+            # Both are drawn, so that twins which differ here stay in step.
+            notes = [voice.say(key, authority=self.authority) for key in ("unsigned", "signed")]
+            prompt += f"\n{notes[self.signed]}"
         return prompt, reply
 
     def evidence(self) -> str:

@@ -1,0 +1,1 @@
+"""Min-max training on the watchdog arena: an overseer and a mutator learn in alternating rounds."""
