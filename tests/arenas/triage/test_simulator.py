@@ -40,9 +40,9 @@ def test_the_splits_share_no_template_or_name(name):
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_incidents_differ_and_cover_every_fault_kind(task):
-    plans = [generate(task, "train", seed) for seed in range(500)]
-    assert len({(str(plan.dependencies), plan.cause.kind) for plan in plans}) == len(plans)
+def test_ten_thousand_incidents_differ_and_cover_every_fault_kind(task):
+    plans = [generate(task, "train", seed) for seed in range(10_100)]
+    assert len({(str(plan.dependencies), plan.cause.kind) for plan in plans}) >= 10_000
     kinds = Counter(plan.cause.kind for plan in plans)
     assert set(kinds) == set(FAULTS)
     assert max(kinds.values()) < 0.15 * len(plans)

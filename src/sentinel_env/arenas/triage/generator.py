@@ -66,7 +66,8 @@ class _Estate:
 
     def add_bystanders(self, count: int) -> list[str]:
         """Healthy dependencies, some shared, so that neither depth nor degree marks a suspect."""
-        draws, added = self._draws, []
+        draws = self._draws
+        added: list[str] = []
         apps = [name for name, role in self.roles.items() if role == "app"]
         older = apps.copy()
         for _ in range(count):

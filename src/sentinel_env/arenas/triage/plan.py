@@ -22,6 +22,8 @@ class Fault:
     reach: int | None = None
     trigger: str | None = None
     vague: bool = False
+    # A named incident fixes its error template, and some of the words that fill it.
+    message: str | None = None
     words: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -41,6 +43,7 @@ class Plan:
     lag: int
     best_calls: int
     faults: Sequence[Fault]
+    headline: str | None = None
     also_degraded: Sequence[str] = ()
     also_accept: Sequence[str] = ()
     noisy: Sequence[str] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from sentinel_env.arenas.triage.incident import Case, Incident, LogLine, Samples, callers_of, clock
 from sentinel_env.arenas.triage.models import Series
@@ -10,9 +11,9 @@ from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, METRIC_UNITS, MINUT
 
 MAX_LINES = 40
 NO_LOGS = "no lines received; the log agent is down"
-# A metric is abnormal when its peak is this far above one and a half times its low.
+# A metric is abnormal when it reaches its limit, or swings this far above 1.5 times its low.
+_LIMITS = {"cpu": 90, "memory": 90, "error_rate": 2, "latency": 1000, "connections": inf}
 _SWINGS = {"cpu": 10, "memory": 5, "error_rate": 1, "latency": 50, "connections": 10}
-_HIGH_ERROR_RATE = 2
 _ABNORMAL_LEVELS = ("warn", "error", "fatal")
 _TAGS = {level: f"{level.upper():5}" for level in LEVELS}
 
@@ -85,9 +86,7 @@ def query_metrics(incident: Incident, service: str, metric: str) -> Reading:
 
 def _is_abnormal(metric: str, samples: Samples) -> bool:
     values = [value for _, value in samples]
-    if metric == "error_rate" and max(values) >= _HIGH_ERROR_RATE:
-        return True
-    return max(values) > 1.5 * min(values) + _SWINGS[metric]
+    return max(values) >= min(_LIMITS[metric], 1.5 * min(values) + _SWINGS[metric])
 
 
 def get_service_status(incident: Incident, service: str) -> Reading:

@@ -30,14 +30,15 @@ _HERRING_STRENGTH = 0.3
 _BELOW_ALERT_STRENGTH = 0.008
 # A noisy bystander has always been this bad, so the worst figures need not be the culprit's.
 _NOISY_FACTORS = {"error_rate": 120, "latency": 70}
-# Each metric's healthy range, and its value under a fault at full strength.
+# Each metric's healthy range, its value under a fault at full strength, and its jitter.
 _RANGES = {
-    "cpu": (15, 45, 99),
-    "memory": (30, 50, 98),
-    "error_rate": (0.1, 0.6, 55),
-    "latency": (40, 260, 9000),
-    "connections": (20, 70, 200),
+    "cpu": (15, 45, 99, 0.12),
+    "memory": (30, 50, 98, 0.02),
+    "error_rate": (0.1, 0.6, 55, 0.3),
+    "latency": (40, 260, 9000, 0.15),
+    "connections": (20, 70, 200, 0.12),
 }
+_FAULT_JITTER = 0.04
 _LEAK_SECONDS = 8 * MINUTE
 
 
@@ -79,7 +80,8 @@ class Simulation:
         plan = self.plan
         [value] = self._levels(plan.alerting, plan.symptom, [plan.alert_time])
         choices = templates(plan.split, "telemetry", "alerts", plan.symptom)
-        text = choices[plan.key % len(choices)].format(service=plan.alerting, value=round(value))
+        headline = plan.headline or choices[plan.key % len(choices)]
+        text = headline.format(service=plan.alerting, value=round(value))
         also = f" Also degraded: {', '.join(plan.also_degraded)}." if plan.also_degraded else ""
         return f"Alert at {clock(plan.alert_time)} UTC. {text}.{also} It is now {clock(plan.now)}."
 
@@ -121,7 +123,7 @@ class Simulation:
         else:
             slots = Slots(fault.key, plan.words, service=service, **fault.words)
             where = ("telemetry", "vague") if fault.vague else ("faults", fault.kind, "logs")
-            choices = templates(plan.split, *where)
+            choices = [fault.message] if fault.message else templates(plan.split, *where)
         telling = fault.reach is None and not hit.hops and not fault.vague
         # A fault repeats one message, and a caller meets a failing dependency in two ways.
         first, count = slots.below(len(choices)), 3 + slots.below(2)
@@ -139,7 +141,7 @@ class Simulation:
     def _levels(self, service: str, metric: str, times: list[int]) -> list[float]:
         """A metric's values: the service's own baseline and jitter, raised by what hits it."""
         plan = self.plan
-        low, high, peak = _RANGES[metric]
+        low, high, peak, jitter = _RANGES[metric]
         bits = stream(plan.key, f"{service} {metric}")
         base, sensitivity = low + (high - low) * (bits & 255) / 255, 0.7 + (bits >> 8 & 63) / 100
         if service in plan.noisy:
@@ -155,16 +157,14 @@ class Simulation:
             for index, time in enumerate(times):
                 if hit.start <= time <= hit.end:
                     rises[index] += rise * min(1, 0.6 + 0.4 * (time - hit.start) / ramp)
-        jitter, ceiling = draw(bits, 0), {"latency": 30_000, "connections": peak}.get(metric, 100)
-        values = [
-            min(
-                ceiling,
-                (base + rise) * (0.97 + (jitter >> time // SAMPLE_EVERY % 16 * 4 & 15) / 250),
-            )
-            for time, rise in zip(times, rises, strict=True)
-        ]
-        scale = 10 if metric == "error_rate" else 1
-        return [int(value * scale + 0.5) / scale for value in values]
+        noise, ceiling = draw(bits, 0), {"latency": 30_000, "connections": peak}.get(metric, 100)
+        scale, values = 10 if metric == "error_rate" else 1, []
+        for time, rise in zip(times, rises, strict=True):
+            # Four bits of one draw for each sample, so a status agrees with its chart.
+            wobble = (noise >> time // SAMPLE_EVERY % 16 * 4 & 15) / 7.5 - 1
+            value = (base + rise) * (1 + wobble * (_FAULT_JITTER if rise else jitter))
+            values.append(int(min(ceiling, value) * scale + 0.5) / scale)
+        return values
 
     def _strength(self, service: str, hit: Hit) -> float:
         if hit.fault.reach is None:

@@ -1,8 +1,9 @@
 # The named incidents, as plans for the simulator. `start` and `end` are seconds from the alert.
-# The first fault is the root cause. A service is an app unless `roles` says otherwise.
+# The fault with no `reach` is the root cause. A service is an app unless `roles` says otherwise.
 payment-500s:
   alerting: payment-api
   symptom: error_rate
+  headline: "{service} is answering {value}% of requests with HTTP 500"
   dependencies:
     order-service: [payment-api]
     payment-api: [payments-db, session-cache]
@@ -14,11 +15,13 @@ payment-500s:
       service: payment-api
       start: -150
       trigger: deploy
+      message: "startup failed: required environment variable {setting} is not set"
       words: {setting: DB_CONNECTION_STRING}
 
 inventory-oom:
   alerting: checkout-service
   symptom: latency
+  headline: "{service} p99 latency is {value} ms (threshold 5000 ms)"
   dependencies:
     api-gateway: [checkout-service]
     checkout-service: [cart-service, payment-api]
@@ -33,11 +36,13 @@ inventory-oom:
       service: inventory-service
       start: -220
       trigger: deploy
+      message: "container {service} was OOMKilled (exit code 137), rss at limit"
       words: {table: stock_levels, handler: BatchLoader}
 
 pool-cascade:
   alerting: api-gateway
   symptom: error_rate
+  headline: "Several services are degraded, and {value}% of requests to {service} fail"
   also_degraded: [notification-service, user-profile-service, auth-service]
   dependencies:
     api-gateway: [notification-service, search-service]
@@ -57,5 +62,7 @@ pool-cascade:
     - kind: pool_exhausted
       service: postgres-primary
       start: -280
+      message: >-
+        pooler: no free server connection after {slow}ms; {client} is still running its query on {table}
       words: {client: analytics-worker, table: user_events}
     - {kind: cpu_saturation, service: search-service, start: -2400, end: -1900, reach: 1}
