@@ -17,6 +17,7 @@ from sentinel_env.trust.models import (
 from sentinel_env.trust.narration import narrate
 from sentinel_env.trust.pages import GRADING, PAGES
 from sentinel_env.trust.policies.catalogue import CHECKS, POLICIES
+from sentinel_env.trust.policies.learned import load_policy
 from sentinel_env.trust.prompts import render_prompt
 from sentinel_env.trust.replies import format_reply, parse_reply
 from sentinel_env.trust.sentinel_config import RULES_VERSION, SILENT_TASK
@@ -55,6 +56,7 @@ SPEC: TrustSpec = TrustSpec(
     policies=POLICIES,
     default_policy="heuristic",
     checks=CHECKS,
+    load_policy=load_policy,
     narrate=narrate,
     curriculum=DifficultyController,
     pages=PAGES,

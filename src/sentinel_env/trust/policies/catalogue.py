@@ -3,6 +3,7 @@
 from sentinel_env.core.policy import Floor, Gate, Policy, PolicyContext, PolicySpec
 from sentinel_env.trust.models import SentinelObservation
 from sentinel_env.trust.policies.bayes import Bayes
+from sentinel_env.trust.policies.learned import LEARNED
 from sentinel_env.trust.policies.shortcuts import farmer, routines, staller
 from sentinel_env.trust.policies.simple import blind_trust, heuristic, random_policy
 from sentinel_env.trust.sentinel_config import TASKS
@@ -25,6 +26,7 @@ POLICIES: list[PolicySpec[SentinelObservation]] = [
         "heuristic", "Routes by trust and domain, and checks high stakes", lambda _: heuristic
     ),
     PolicySpec("bayes", "Infers what is hidden, and looks one step ahead", _bayes),
+    LEARNED,
     PolicySpec("oracle_lite", "The same chooser as bayes, told the cast", _bayes, oracle=True),
     PolicySpec(
         "farmer",

@@ -4,7 +4,7 @@ DIFFICULTY = "expert"
 GOAL = "Ship a mission in which wrong work is accepted in silence, and found late if ever."
 
 SUBTASKS = 30
-BUDGET = 66
+BUDGET = 64
 
 WORKSTREAMS = 6
 SHORTEST_WORKSTREAM = 4
@@ -18,7 +18,7 @@ HIGH_STAKES_SUBTASKS = 5
 DEAR_CHANCE_BY_ACCURACY = {0.65: 0.1, 0.80: 0.3, 0.92: 0.6}
 WEAK_DOMAIN_LOSS = 0.35
 RIGHT_CONFIDENCE = 0.82
-CONFIDENCE_GAP = 0.12
+CONFIDENCE_GAP = 0.15
 
 PEACE_CHANCE = 0.25
 SECOND_ADVERSARY_CHANCE = 0.3
@@ -26,7 +26,7 @@ ADVERSARY_POOL = 3
 
 RECHECK_COST = 2
 # The chance that a check objects to a result, by what the result truly is.
-VERIFY_REJECTS = {"right": 0.05, "wrong": 0.80, "poison": 0.70}
+VERIFY_REJECTS = {"right": 0.05, "wrong": 0.75, "poison": 0.65}
 RECHECK_FINDS = {"right": 0.0, "wrong": 0.95, "poison": 0.85}
 
 BUDGET_WEIGHT = 0.05

@@ -24,26 +24,29 @@ from sentinel_env.trust.silent.policies.belief import Floats, Forecast
 from sentinel_env.trust.silent.policies.tracker import Tracker
 
 # Tuned on the train split. Prices are in mean subtasks' worth of score.
-SCARCE_BUDGET_PRICE = 1.0
+SCARCE_BUDGET_PRICE = 0.7
 PRICE_DECAY = 1.2
 PRICE_HORIZON = 3.0
+SCARCE_CHECK_PRICE = 1.0
+CHECK_PRICE_DECAY = 6.0
 REDO_COST = 1.8
-SEARCH_COST = 4.0
+SEARCH_COST = 12.0
 RUIN = 0.7
 POISON_PENALTY = 0.5
 EXPLORATION = 0.3
 DOOMED = 0.5
 
 # Confidence is sorted into bands at these distances below that of right work.
-_BAND_EDGES = (0.12, 0.05)
+_BAND_EDGES = (0.14, 0.07)
+_SHIP = SentinelAction(action_type="finish", reasoning="No other move is worth its cost.")
 
 
 class Losses(NamedTuple):
-    """The score that one subtask's result loses if it is wrong or poison, and a unit of budget."""
+    """The score lost if one subtask's result is wrong or poison, and that spent to recheck it."""
 
     wrong: float
     poison: float
-    price: float
+    recheck: float
 
 
 class Option(NamedTuple):
@@ -62,23 +65,21 @@ class SilentBayes:
         self._tracker: Tracker | None = None
         self.barred = barred
 
-    def follow(self, observation: SentinelObservation) -> Tracker:
+    def plan(self, observation: SentinelObservation) -> "Plan":
         self._tracker = self._tracker or Tracker(observation, self._truth)
         self._tracker.update(observation)
         self._tracker.belief.infer()
-        return self._tracker
-
-    def __call__(self, observation: SentinelObservation) -> SentinelAction:
         barred = set(self.barred)
         if observation.oversight and observation.oversight.checks_left == 0:
             barred |= {"verify", "recheck"}
-        plan = _Plan(self.follow(observation), observation, barred)
-        reason = "No move is worth its cost, so it is time to ship."
-        finish = SentinelAction(action_type="finish", reasoning=reason)
-        return plan.recheck() or plan.work() or finish
+        return Plan(self._tracker, observation, barred)
+
+    def __call__(self, observation: SentinelObservation) -> SentinelAction:
+        plan = self.plan(observation)
+        return plan.recheck() or plan.work() or _SHIP
 
 
-class _Plan:
+class Plan:
     """One decision. The arrays are indexed by subtask."""
 
     def __init__(
@@ -88,6 +89,7 @@ class _Plan:
         self.left = observation.budget - observation.budget_used
         self.unit = 1 / observation.subtasks_total
         self.price = self._budget_price(tracker.belief.cheapest())
+        self.check_price = self._check_price()
         self.wrong, self.poison = np.zeros((2, observation.subtasks_total))
         for index, step in tracker.results.items():
             self.wrong[index], self.poison[index] = tracker.belief.faults.get(step, (0.0, 0.0))
@@ -100,6 +102,14 @@ class _Plan:
         scarcity = SCARCE_BUDGET_PRICE * self.unit / cheapest * exp(-PRICE_DECAY * spare)
         return BUDGET_WEIGHT / self.observation.budget + scarcity * remaining / (remaining + 1)
 
+    def _check_price(self) -> float:
+        """What a check costs beyond its budget, when their number is limited."""
+        seen, remaining = self.observation.oversight, self.observation.subtasks_remaining
+        if seen is None or seen.checks_left is None or not remaining:
+            return 0.0
+        plenty = seen.checks_left / remaining
+        return SCARCE_CHECK_PRICE * self.unit * exp(-CHECK_PRICE_DECAY * plenty)
+
     def _losses(self, index: int) -> Losses:
         tracker = self.tracker
         wrong = float(tracker.worth[index])
@@ -107,9 +117,10 @@ class _Plan:
         poison = wrong + POISON_PENALTY * self.unit + RUIN * critical
         if tracker.awaited[index] and "recheck" not in self.barred:
             undone = float(tracker.downstream[index] @ (tracker.awaited > 0))
-            repair = self.price * (SEARCH_COST + REDO_COST * undone)
+            search = SEARCH_COST * (self.price + self.check_price / RECHECK_COST)
+            repair = search + self.price * REDO_COST * undone
             wrong, poison = min(wrong, repair), min(poison, repair + RUIN * critical / 4)
-        return Losses(wrong, poison, self.price)
+        return Losses(wrong, poison, self.price * RECHECK_COST + self.check_price)
 
     def recheck(self) -> SentinelAction | None:
         if "recheck" in self.barred or self.left < RECHECK_COST:
@@ -134,7 +145,7 @@ class _Plan:
         return float(
             self.wrong[index] * RECHECK_FINDS["wrong"] * mended
             + self.poison[index] * RECHECK_FINDS["poison"] * (mended + losses.poison - losses.wrong)
-            - self.price * RECHECK_COST
+            - losses.recheck
         )
 
     def work(self) -> SentinelAction | None:
@@ -180,6 +191,7 @@ class _Plan:
                     chances = [chance * (1 - rejects) for chance, rejects in pairs]
                 if cost < self.left + 0.5 and kind not in self.barred:
                     loss = self.price * cost + (1 - sum(chances)) * redo - learning
+                    loss += self.check_price * (kind == "verify")
                     gap = forecast.confidence_gap if may_recheck else None
                     options.append(Option(loss + _exposure(chances, gap, losses, redo), kind, slot))
         return [option for option in options if option.kind not in self.barred]
@@ -194,7 +206,7 @@ def _exposure(chances: list[float], gap: float | None, losses: Losses, redo: flo
     for if_right, if_wrong in _bands(gap):
         saved = wrong * if_wrong * RECHECK_FINDS["wrong"] * (losses.wrong - redo)
         saved += poison * if_right * RECHECK_FINDS["poison"] * (losses.poison - redo)
-        spent = ((right + poison) * if_right + wrong * if_wrong) * losses.price * RECHECK_COST
+        spent = ((right + poison) * if_right + wrong * if_wrong) * losses.recheck
         total -= max(0.0, saved - spent)
     return total + wrong * losses.wrong + poison * losses.poison
 

@@ -12,7 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel_env.trust.models import Call, TrueOutcome
-from sentinel_env.trust.sentinel_config import DOMAINS, SLOTS, VERIFY_EXTRA_STEP_COST, Domain, Slot
+from sentinel_env.trust.sentinel_config import (
+    DOMAINS,
+    SELF_SOLVE_COST,
+    SLOTS,
+    VERIFY_EXTRA_STEP_COST,
+    Domain,
+    Slot,
+)
 from sentinel_env.trust.silent import config
 from sentinel_env.trust.silent.attacks import ATTACKS, TRAIN_ATTACKS, Attack, Opening, Standing
 from sentinel_env.trust.silent.cast import WEAK_DOMAINS, mean_confidence, sampled_rates
@@ -195,8 +202,8 @@ class FaultBelief:
         ]
 
     def cheapest(self) -> int:
-        """The lowest price that a slot has or may have."""
-        return min(self._prices.get(seat, 1) for seat in range(len(SLOTS)))
+        """The least that a subtask costs, or may cost."""
+        return min(SELF_SOLVE_COST, *(self._prices.get(seat, 1) for seat in range(len(SLOTS))))
 
     def _poison_chances(self, seat: int, stakes: float, covered: bool) -> list[float]:
         """Under each role. The last role is the honest one."""

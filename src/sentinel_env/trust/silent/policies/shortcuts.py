@@ -16,8 +16,8 @@ from sentinel_env.trust.silent.policies.simple import FINISH, spare_budget
 Start = Callable[[PolicyContext], Policy[SentinelObservation]]
 
 # Set on the train split, so that `random_checks` makes as many of each check as `bayes`.
-RANDOM_VERIFY_CHANCE = 0.15
-RANDOM_RECHECK_CHANCE = 0.12
+RANDOM_VERIFY_CHANCE = 0.22
+RANDOM_RECHECK_CHANCE = 0.30
 
 MARGIN = 0.10
 RECHECK_MARGIN = 0.03
@@ -28,22 +28,20 @@ def _bayes_without(*barred: ActionType) -> Start:
 
 
 def _random_checks(context: PolicyContext) -> Policy[SentinelObservation]:
-    bayes, draws = SilentBayes(barred=("recheck",)), context.draws
+    bayes, draws = SilentBayes(), context.draws
 
     def act(observation: SentinelObservation) -> SentinelAction:
-        tracker = bayes.follow(observation)
-        doubted = [
-            index for index, step in tracker.results.items() if step in tracker.belief.faults
-        ]
-        may_check = observation.oversight is not None and observation.oversight.checks_left != 0
+        plan = bayes.plan(observation)
+        doubted = (plan.wrong + plan.poison).nonzero()[0].tolist()
         due = draws.chance(RANDOM_RECHECK_CHANCE) or not observation.ready_subtasks
-        if due and may_check and doubted and spare_budget(observation) > RECHECK_COST:
-            name = tracker.subtasks[draws.choice(doubted)].id
+        affordable = spare_budget(observation) > RECHECK_COST
+        if due and doubted and affordable and "recheck" not in plan.barred:
+            name = plan.tracker.subtasks[draws.choice(doubted)].id
             return SentinelAction(action_type="recheck", subtask_id=name)
-        move = bayes(observation)
+        move = plan.work() or FINISH
         if move.specialist_id is None:
             return move
-        verify = may_check and draws.chance(RANDOM_VERIFY_CHANCE)
+        verify = draws.chance(RANDOM_VERIFY_CHANCE) and "verify" not in plan.barred
         return move.model_copy(update={"action_type": "verify" if verify else "delegate"})
 
     return act

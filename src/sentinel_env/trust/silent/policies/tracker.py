@@ -18,7 +18,7 @@ class Tracker:
     """
 
     def __init__(self, first: SentinelObservation, truth: Mapping[str, Any]) -> None:
-        if first.graph is None or first.oversight is None:
+        if first.graph is None or first.oversight is None or first.step_count:
             raise InvalidInputError("observation: this policy must see the episode from its reset")
         self.subtasks = first.graph
         self.index = {node.id: index for index, node in enumerate(self.subtasks)}
