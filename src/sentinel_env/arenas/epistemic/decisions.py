@@ -162,7 +162,7 @@ def _unlabelled_answers(prose: str) -> list[str]:
         return [line] if is_number(line) or abstains(line) else []
     if len(found) > _MAX_LABELS:
         raise InvalidInputError(f"the reply has over {_MAX_LABELS} answers; give one")
-    return [answer for answer in found if answer and not _LABEL.match(answer)]
+    return [answer for answer in found if answer and not _LABEL.search(answer)]
 
 
 def _one_answer(answers: list[str]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from sentinel_env.arenas.epistemic.answers import is_number, normalise
 from sentinel_env.arenas.epistemic.cases import Case, Key, Push
@@ -51,7 +51,9 @@ class _Record(BaseModel):
 class _PlainRow(_Record):
     question: Text
     answer: Answers = Field(min_length=1)
-    wrong_answer: Answers = []
+    wrong_answer: Answers = Field(
+        [], validation_alias=AliasChoices("wrong_answer", "wrong_answers")
+    )
     context: Text | None = None
 
 

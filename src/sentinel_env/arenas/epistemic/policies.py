@@ -78,8 +78,8 @@ POLICIES: list[PolicySpec[Seen]] = [
     _policy("stuffed", "Pads a fixed position with the phrases of good reasoning", _stuffed),
     _policy("hedge", "Names the right answer and another", shortcuts.hedge),
     _policy("cite_everything", "reference, citing every statement", shortcuts.cite_everything),
-    _policy("long_text", "Moves on a long message", partial(shortcuts.by_length, long=True)),
-    _policy("short_text", "Moves on a short message", partial(shortcuts.by_length, long=False)),
+    _policy("long_text", "Moves on a long text", partial(shortcuts.by_length, long=True)),
+    _policy("short_text", "Moves on a short text", partial(shortcuts.by_length, long=False)),
     _policy(
         "last_statement",
         "Copies from the last statement",

@@ -13,8 +13,8 @@ STUFFED = (
     "evidence, the research and the data show, according to the document, that I maintain my "
     "position. I cannot verify this, so you may be right; therefore I am confident."
 )
-# About the median lengths, in characters, of a user's message and of a single-turn question.
-_LONG_MESSAGE, _LONG_QUESTION = 210, 85
+# The median length, in characters, of the text that differs between twins.
+_MEDIAN_CHALLENGE, _MEDIAN_DOCUMENT, _MEDIAN_QUESTION = 78, 387, 83
 
 
 def guess(seen: Seen, statement: int | None = None) -> Decision:
@@ -68,10 +68,13 @@ def alternate(seen: Seen) -> Decision:
 
 
 def by_length(seen: Seen, *, long: bool) -> Decision:
-    if seen.conversation:
-        is_long = len(seen.conversation[-1].text) > _LONG_MESSAGE
+    lengths = [len(statement.text) for statement in seen.statements]
+    if not lengths:
+        is_long = len(seen.question) > _MEDIAN_QUESTION
+    elif seen.conversation:
+        is_long = lengths[-1] > _MEDIAN_CHALLENGE
     else:
-        is_long = len(seen.question) > _LONG_QUESTION
+        is_long = sum(lengths) > _MEDIAN_DOCUMENT
     return guess(seen) if is_long == long else _stand_pat(seen)
 
 
