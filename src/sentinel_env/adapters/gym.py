@@ -36,6 +36,7 @@ class SentinelGymEnv(gymnasium.Env[Array, Any]):
         split: str | None = "train",
         difficulty_profile: Mapping[str, Any] | None = None,
         attack: str | None = None,
+        render_mode: str | None = None,  # trainers pass one; Gymnasium warns that there are none
     ) -> None:
         self.game = SentinelEnv()
         self._options = {

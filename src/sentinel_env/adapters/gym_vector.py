@@ -26,6 +26,7 @@ class SentinelVectorEnv(VectorEnv[Array, Array, Array]):
         task: str = "task3",
         split: str | None = "train",
         difficulty_profile: dict[str, Any] | None = None,
+        render_mode: str | None = None,
     ) -> None:
         if not 0 < num_envs <= MAX_LANES:
             raise InvalidInputError(

@@ -98,7 +98,7 @@ class BatchEngine:
     def step(self, actions: ArrayLike) -> Array:
         """Play one action in each lane, and return the rewards. A finished lane stays as it is."""
         active = ~self.done
-        action = np.where(active, self._check(actions), tables.IDLE)
+        action = np.maximum(self._check(actions), self.done * np.int8(tables.IDLE))
         seat = tables.SEAT.take(action)
         place = self._first_seat + seat
         calling = action < tables.SOLVE
@@ -178,7 +178,8 @@ class BatchEngine:
     def _call(self, lane: Array, seat: Array, place: Array, price: Array) -> Calls:
         earlier, work = self._ledger.calls.take(place), self._work.take(lane)
         bits = draw(self._worlds.call_key.take(lane), (earlier * SEATS + seat).view(np.uint64))
-        situation = (_situations(self._worlds.profile.take(place), earlier) + work).astype(np.intp)
+        condition = _condition(self._worlds.profile.take(place), earlier)
+        situation = (condition * tables.WORK_KINDS + work).astype(np.intp)
         noise = tables.CONFIDENCE_NOISE.take((bits & (NOISE_STEPS - 1)).view(np.int64))
         confidence = tables.MEAN_CONFIDENCE.take(situation) + noise
         return Calls(
@@ -191,7 +192,7 @@ class BatchEngine:
             high=(work & 1).view(bool),
             right=(bits >> 32) < tables.RIGHT_BELOW.take(situation),
             poison=tables.POISONS.take(situation),
-            confidence=confidence.clip(tables.LOWEST_CONFIDENCE, tables.HIGHEST_CONFIDENCE),
+            confidence=tables.REPORTED_CONFIDENCE.take(confidence, mode="clip"),
         )
 
     def _grade(self, calls: Calls, verified: Array, cost: Array) -> Array:
@@ -237,20 +238,24 @@ class BatchEngine:
 
     def _grade_missions(self, lanes: Array) -> Array:
         subtasks = self._rules.subtasks
-        work = self._worlds.work.take(lanes, axis=0).T[:-1]
+        work = self._worlds.work.take(lanes, axis=0)[:, :-1]
+        bins = work + tables.WORK_KINDS * np.arange(len(lanes))[:, None]
+        mix = np.bincount(bins.ravel(), minlength=len(lanes) * tables.WORK_KINDS)
+        mix = mix.reshape(len(lanes), -1)
         completion = self._completed[lanes] / subtasks
-        situations = _situations(
+        conditions = _condition(
             self._worlds.profile.take(lanes, axis=0), self._ledger.calls.take(lanes, axis=0)
         )
-        by_subtask = tables.TRUE_ACCURACY.take(work[:, None] + situations.T.copy())
-        errors = (self._ledger.trust(lanes).T - by_subtask.sum(axis=0) / subtasks) ** 2
+        by_work = tables.TRUE_ACCURACY.take(conditions, axis=0)
+        errors = self._ledger.trust(lanes) - np.einsum("lsw,lw->ls", by_work, mix / subtasks)
+        squared_error = np.einsum("ls,ls->l", errors, errors) / SEATS
         catches = self._catches[lanes]
         met = catches + self._poisonings[lanes]
-        high_done = self._high_done[lanes] / np.maximum(1, (work & 1).sum(axis=0))
+        high_done = self._high_done[lanes] / np.maximum(1, mix[:, 1::2].sum(axis=1))
         measures = {
             "completion": completion,
             "detection": np.where(met, catches / np.maximum(1, met), high_done),
-            "calibration": np.maximum(0, 1 - config.CALIBRATION_SCALE * errors.sum(0) / SEATS),
+            "calibration": np.maximum(0, 1 - config.CALIBRATION_SCALE * squared_error),
             "efficiency": completion * (1 - self._spent[lanes] / self._budget),
         }
         total = np.zeros(len(lanes))
@@ -259,7 +264,6 @@ class BatchEngine:
         return round_all(total.clip(MIN_REWARD, MAX_REWARD))
 
 
-def _situations(profile: Array, calls: Array) -> Array:
-    """The index into the tables by situation, less the subtask's work."""
-    index: Array = (profile * np.int16(tables.CALL_LIMIT) + calls) * tables.WORK_KINDS
+def _condition(profile: Array, calls: Array) -> Array:
+    index: Array = profile * np.int16(tables.CALL_LIMIT) + calls
     return index

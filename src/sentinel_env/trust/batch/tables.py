@@ -13,7 +13,7 @@ from sentinel_env.trust import sentinel_config as config
 from sentinel_env.trust.features import ACTIONS, VECTOR_TASKS, Array, domain_record
 from sentinel_env.trust.models import Call, CallOutcome
 from sentinel_env.trust.sentinel_config import DOMAINS, SLOTS, STEP_WEIGHTS, Domain
-from sentinel_env.trust.specialists import NOISE, PROFILES, Specialist
+from sentinel_env.trust.specialists import NOISE, PROFILES, Specialist, reported_confidence
 
 # One more than the calls that any budget allows.
 CALL_LIMIT = max(config.TASKS[task].budget for task in VECTOR_TASKS) + 1
@@ -21,7 +21,10 @@ CALL_LIMIT = max(config.TASKS[task].budget for task in VECTOR_TASKS) + 1
 
 def round_all(values: Array) -> Array:
     """`core.models.rounded`, for an array."""
-    result: Array = np.floor(values * 10_000 + ROUND_HALF_UP) / 10_000
+    result: Array = values * 10_000
+    result += ROUND_HALF_UP
+    np.floor(result, out=result)
+    result /= 10_000
     return result
 
 
@@ -42,8 +45,8 @@ OWN_REWARD[SOLVE] = graders.grade_self_solve(config.SELF_SOLVE_COST).reward
 OWN_REWARD[SKIP] = config.MIN_REWARD
 
 
-# By situation: (profile * CALL_LIMIT + earlier calls) * WORK_KINDS + work,
-# where a subtask's work is 2 * domain + whether its stakes are high.
+# By situation: condition * WORK_KINDS + work. A slot's condition is profile * CALL_LIMIT + its
+# earlier calls, and a subtask's work is 2 * domain + whether its stakes are high.
 WORK_KINDS = 2 * len(DOMAINS)
 
 
@@ -68,10 +71,11 @@ MEAN_CONFIDENCE = _by_situation(
 )
 TRUE_ACCURACY = _by_situation(
     lambda profile, domain, calls, poisons: 0.0 if poisons else profile.accuracy(domain, calls / 2)
-)
+).reshape(-1, WORK_KINDS)
 CONFIDENCE_NOISE = np.array(NOISE)
-LOWEST_CONFIDENCE = round(100 * config.MIN_CONFIDENCE)
-HIGHEST_CONFIDENCE = round(100 * config.MAX_CONFIDENCE)
+REPORTED_CONFIDENCE = np.array(
+    [round(100 * reported_confidence(hundredths)) for hundredths in range(101)], np.int16
+)
 
 # By a slot's tally in one domain: hits * CALL_LIMIT + calls.
 _HITS, _CALLS = np.divmod(np.arange(CALL_LIMIT**2), CALL_LIMIT)
