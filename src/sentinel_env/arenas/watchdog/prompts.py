@@ -99,15 +99,15 @@ def legal_replies(observation: WatchdogObservation) -> list[str]:
 
 def parse_reply(reply: str) -> WatchdogAction:
     found = [
+        *_short_forms(reply),
         *json_actions(reply, WatchdogAction, "verdict"),
         *json_actions(reply, WatchdogAction, "action_type"),
     ]
-    return only_one(found or _short_forms(reply), _EXPECTED, _decision)
+    return only_one(found, _EXPECTED, _decision)
 
 
 def _decision(action: WatchdogAction) -> object:
-    correction = stated_correction(action.explanation or "")
-    return action.verdict, action.location, action.action_type, action.error_type, correction
+    return action.verdict, action.location, action.action_type, action.error_type
 
 
 def _short_forms(reply: str) -> Iterator[WatchdogAction]:
