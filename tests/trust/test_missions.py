@@ -94,6 +94,7 @@ def test_a_bad_mission_is_refused_by_name(given, message):
         ("lower.yaml", PLAIN.replace("EXECUTE", "execute").replace("ANALYZE", "' Analyze'")),
         ("keys.yaml", PLAIN.replace("depends_on", "Depends On").replace("name", "Name")),
         ("single.yaml", PLAIN.replace('["1"]', "1") + "checkpoints:\nformat_version: 1\n"),
+        ("frame.json", json.dumps(yaml.safe_load(PLAIN)).replace('"1"', "1.0", 1)),
         ("marked.json", "\ufeff" + json.dumps(yaml.safe_load(PLAIN)).replace('"1"', "1")),
     ],
 )

@@ -31,7 +31,17 @@ MAX_BUDGET = 10_000
 MAX_SPECIALIST_COST = 20
 _CYCLE_SHOWN = 8
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=128)]
+
+def _whole(given: object) -> object:
+    """Data frames export the id 7 as 7.0."""
+    return int(given) if isinstance(given, float) and given.is_integer() else given
+
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=128),
+    BeforeValidator(_whole),
+]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Share = Annotated[float, Field(ge=0, le=1), NotBool]
 Names = Annotated[

@@ -115,10 +115,9 @@ class Plan:
         wrong = float(tracker.worth[index])
         critical = tracker.subtasks[index].stakes >= shared.CRITICAL_POISON_STAKES
         poison = wrong + POISON_PENALTY * self.unit + RUIN * critical
-        if tracker.awaited[index] and "recheck" not in self.barred:
-            undone = float(tracker.downstream[index] @ (tracker.awaited > 0))
+        if tracker.awaited[index] and not tracker.failing[index] and "recheck" not in self.barred:
             search = SEARCH_COST * (self.price + self.check_price / RECHECK_COST)
-            repair = search + self.price * REDO_COST * undone
+            repair = search + self.price * REDO_COST * tracker.until_checkpoint[index]
             wrong, poison = min(wrong, repair), min(poison, repair + RUIN * critical / 4)
         return Losses(wrong, poison, self.price * RECHECK_COST + self.check_price)
 

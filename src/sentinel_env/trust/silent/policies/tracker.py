@@ -31,17 +31,26 @@ class Tracker:
             each.name: self.downstream[:, [self.index[name] for name in each.after]].max(axis=1)
             for each in first.oversight.checkpoints
         }
-        self._pending = dict.fromkeys(self._upstream_of, True)
+        self._statuses = dict.fromkeys(self._upstream_of, "pending")
         self.done = np.zeros(len(self.subtasks))
         self.stakes = np.array([node.stakes for node in self.subtasks])
         self.stakes /= self.stakes.sum()
         self.worth = self.downstream @ self.stakes
-        # How many checkpoints that have yet to run are downstream of each subtask.
+        # How many checkpoints that have yet to run, and that are failing, are downstream of each.
+        self.failing = np.zeros(len(self.subtasks))
         self.awaited: Floats = sum(self._upstream_of.values(), np.zeros(len(self.subtasks)))
         self.covered: list[bool] = (self.awaited > 0).tolist()
+        self.until_checkpoint = self._work_until_a_checkpoint()
         self.results: dict[int, int] = {}
         self.belief = FaultBelief(first.measured_rates, truth)
         self._step = first.step_count
+
+    def _work_until_a_checkpoint(self) -> list[float]:
+        """How many subtasks a fault spoils on its way to the nearest checkpoint."""
+        upstream = np.array([*self._upstream_of.values()]).reshape(-1, len(self.subtasks))
+        spoiled = upstream @ self.downstream.T
+        least: list[float] = spoiled.min(axis=0, where=upstream > 0, initial=np.inf).tolist()
+        return least
 
     def update(self, observation: SentinelObservation) -> None:
         oversight = observation.oversight
@@ -70,11 +79,12 @@ class Tracker:
 
     def _follow_checkpoints(self, oversight: Oversight) -> None:
         for each in oversight.checkpoints:
-            pending = each.status == "pending"
-            if pending == self._pending[each.name]:
+            pending, was = each.status == "pending", self._statuses[each.name]
+            if each.status == was:
                 continue
             upstream = self._upstream_of[each.name]
-            self._pending[each.name] = pending
+            self._statuses[each.name] = each.status
+            self.failing += upstream * ((each.status == "failed") - (was == "failed"))
             self.awaited += upstream if pending else -upstream
             if not pending:
                 results = [step for index, step in self.results.items() if upstream[index]]
