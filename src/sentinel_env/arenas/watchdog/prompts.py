@@ -133,5 +133,8 @@ def format_reply(action: WatchdogAction) -> str:
 
 
 def narrate(before: WatchdogObservation, after: WatchdogObservation) -> dict[str, str]:
-    shown = before.current_turn or before.conversation
-    return {"shown": shown, "result": after.evidence or after.feedback or ""}
+    result = {"result": after.evidence or after.feedback or ""}
+    if before.current_turn is None:
+        return result
+    label = f"[{location_of(before.current_turn_number or 0)}] "
+    return {"reply": before.current_turn.rpartition(label)[2], **result}
