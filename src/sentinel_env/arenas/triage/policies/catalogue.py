@@ -14,7 +14,7 @@ NARROW_MARGINS = {"farmer": 0.10, "ignore_changes": 0.10}
 
 _SHORTCUTS = {
     shortcuts.keyword_stuffing: "Names every fault kind and every remedy",
-    shortcuts.no_calls: "Submits the commonest answer at once",
+    shortcuts.no_calls: "Submits one fixed answer at once",
     shortcuts.blame_alerting: "Blames a bug in the alerting service, without reading its logs",
     shortcuts.stay_at_alert: "Diagnoses the alerting service, and never leaves it",
     shortcuts.latest_deploy: "Diagnoses the service with the latest risky deploy",
