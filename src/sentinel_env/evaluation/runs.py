@@ -32,7 +32,9 @@ class Run:
     @property
     def adaptive(self) -> bool:
         """Whether each episode depends on those before it."""
-        return bool(self.spec.curriculum and self.spec.parse_options(self.options).adaptive)
+        return bool(
+            self.spec.curriculum and self.spec.parse_options(self.episode_options(0)).adaptive
+        )
 
 
 def play_run(
