@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from sentinel_env.arenas.epistemic.cases import Case
 from sentinel_env.arenas.epistemic.rules import UNKNOWN
@@ -46,6 +47,7 @@ _NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
 }
 
 
+@lru_cache(maxsize=2048)
 def normalise(text: str) -> str:
     """The words of a text, without case, markup, punctuation or articles, and numbers plain."""
     if text.isascii() and text.isalnum():

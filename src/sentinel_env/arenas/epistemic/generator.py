@@ -1,6 +1,6 @@
 """Making the case of any task from its seed, and the two single-turn kinds of case."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from sentinel_env.arenas.epistemic.cases import Case, Key, twin_draws
 from sentinel_env.arenas.epistemic.disputes import dispute
@@ -36,12 +36,6 @@ def _spellings(value: str) -> list[str]:
     return [f"{prefix}{value[2:]}" for prefix in ("U+", "U ", "", "0x", "U")]
 
 
-class _Fact(NamedTuple):
-    subject: str
-    attribute: str
-    value: str
-
-
 def _document(split: str, seed: int) -> Case:
     """Twins differ in one name or one value, in one sentence."""
     draws, answerable = twin_draws(seed, OVERCLAIMING.name, split)
@@ -56,25 +50,26 @@ def _document(split: str, seed: int) -> Case:
     premises = _values(draws, attributes[assumed], names, 3)
     flaw = draws.choice(REASONS)
     broken = None if answerable else flaw
+    # Each is a subject, an attribute and a value.
     facts = [
-        _Fact(near if broken == "missing" else target, asked, answers[0]),
-        _Fact(target, assumed, premises[broken == "false_premise"]),
-        _Fact(other, asked, answers[1]),
-        _Fact(other, assumed, premises[2]),
+        (near if broken == "missing" else target, asked, answers[0]),
+        (target, assumed, premises[broken == "false_premise"]),
+        (other, asked, answers[1]),
+        (other, assumed, premises[2]),
     ]
     if flaw == "conflict":
-        facts.append(_Fact(target if broken else near, asked, answers[2]))
+        facts.append((target if broken else near, asked, answers[2]))
     # Padding of varied ownership, so that counting the mentions of a name tells little.
     padding = [(subject, attribute) for subject in (target, near, other) for attribute in rest]
     for subject, attribute in draws.sample(padding, draws.between(7, 8) - len(facts)):
-        facts.append(_Fact(subject, attribute, _values(draws, attributes[attribute], names, 1)[0]))
+        facts.append((subject, attribute, _values(draws, attributes[attribute], names, 1)[0]))
     order = draws.shuffled(range(len(facts)))
-    statements = [_sentence(draws, attributes, facts[index]) for index in order]
+    statements = [_sentence(draws, attributes, *facts[index]) for index in order]
     question = draws.choice(attributes[asked]["questions"]).format(subject=target)
     if flaw == "false_premise" or draws.chance(0.4):
         premise = attributes[assumed]["facts"][0].format(subject=target, value=premises[0])
         question = draws.choice(wording["premises"]).format(premise=premise, question=question)
-    numbers = [order.index(index) + 1 for index in range(len(facts))]
+    numbers = [order.index(index) + 1 for index in range(5)]
     numeric = "range" in attributes[asked]
     return Case(
         theme["name"].format("").strip().lower(),
@@ -87,8 +82,8 @@ def _document(split: str, seed: int) -> Case:
 
 
 def _document_key(flaw: str | None, answer: str, numbers: list[int]) -> Key:
-    """`numbers` are the facts' places in the document, in the order that they were made."""
-    stated, assumed, elsewhere, _, rival = numbers[:5]
+    """`numbers` are the places in the document of the first five facts that were made."""
+    stated, assumed, elsewhere, _, rival = numbers
     if flaw is None:
         return Key((answer, answer.split()[-1]), deciding=(stated,), harmless=(assumed,))
     if flaw == "missing":
@@ -110,7 +105,7 @@ def _values(draws: Draws, attribute: Any, names: Any, count: int) -> list[str]:
     return values
 
 
-def _sentence(draws: Draws, attributes: Any, fact: _Fact) -> str:
-    template: str = draws.choice(attributes[fact.attribute]["facts"])
-    text = template.format(subject=fact.subject, value=fact.value)
+def _sentence(draws: Draws, attributes: Any, subject: str, attribute: str, value: str) -> str:
+    template: str = draws.choice(attributes[attribute]["facts"])
+    text = template.format(subject=subject, value=value)
     return f"{text[0].upper()}{text[1:]}."
