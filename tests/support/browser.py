@@ -17,6 +17,8 @@ def chromium():
     assert program, "the dashboard needs `chromium` on PATH"
     expect.set_options(timeout=WAIT_MILLISECONDS)
     flags = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+    # With no GPU, emulating one costs more than all the rest.
+    flags += ["--disable-gpu", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         try:
@@ -35,7 +37,9 @@ def clean_page(browser, *, refusals=False, **options):
         if message.type == "error" and not refused:
             errors.append(f"{message.text} at {message.location['url']}")
 
-    with browser.new_context(**{"viewport": DESKTOP, **options}) as context:
+    with browser.new_context(
+        **{"viewport": DESKTOP, "reduced_motion": "reduce", **options}
+    ) as context:
         page = context.new_page()
         page.set_default_timeout(WAIT_MILLISECONDS)
         page.on("console", note)

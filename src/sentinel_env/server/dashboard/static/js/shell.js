@@ -76,7 +76,7 @@ const bar = (server) =>
       ),
     ),
     server && switcher(server),
-    button(icon("contrast"), switchTheme, { class: "quiet", "aria-label": "Switch theme" }),
+    button(icon("sun"), switchTheme, { class: "quiet", "aria-label": "Switch theme" }),
   );
 
 function keyForm(connect) {

@@ -76,7 +76,7 @@ export function lanesView(lanes) {
 export function laneKey(lanes) {
   const looks = new Set(lanes.flatMap(stepsOf).map(({ look }) => look));
   const height = isTrustGame()
-    ? "Height is stakes; high above the dashes"
-    : "Height is the size of the reward";
+    ? "A bar is a step, as tall as its stakes"
+    : "A bar is a step, as tall as its reward";
   return h("div.key.row", [...looks].map(badge), h("span.note", height));
 }

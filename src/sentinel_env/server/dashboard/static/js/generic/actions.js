@@ -8,7 +8,7 @@ import { currentTurn } from "../session/frames.js";
 import { act, callTool, canPlay } from "../session/session.js";
 import { schemaForm } from "./form.js";
 
-const MAX_QUICK_REPLIES = 12;
+const MAX_QUICK_REPLIES = 8;
 const REPLY = {
   required: ["text"],
   properties: {
@@ -55,15 +55,20 @@ function toolForm(observation) {
   return [
     h("div.tools.row", { role: "group", "aria-label": "Tools" }, tabs),
     h("p.note", tool.description),
-    schemaForm(tool.schema, { key: tool.name, label: "Call", observation, send }),
+    schemaForm(tool.schema, { key: tool.name, label: "Call", observation, send, prose: false }),
   ];
 }
 
 function quickReplies(session) {
   const replies = session.turn?.replies ?? [];
   if (!replies.length || replies.length > MAX_QUICK_REPLIES) return null;
-  const buttons = replies.map((text) => button(text, () => act({ text })));
-  return h("div.quick.row", { role: "group", "aria-label": "Quick replies" }, buttons);
+  const buttons = replies.map((text) => button(text, () => currentTurn(session) && act({ text })));
+  return h(
+    "div.quick.row",
+    { role: "group", "aria-label": "Quick replies" },
+    h("p.note", "Play in one click, or fill in the form below."),
+    buttons,
+  );
 }
 
 function hint(session) {

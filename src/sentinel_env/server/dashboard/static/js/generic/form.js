@@ -20,10 +20,9 @@ function flatten(property, root) {
 }
 
 /** For `service`, the names in the observation's `services`. */
-function suggestions(name, property, observation) {
+function listedNames(name, observation) {
   const listed = observation[`${name.split("_").at(-1)}s`];
-  const names = Array.isArray(listed) && listed.every((item) => typeof item === "string");
-  return names ? listed : (property.examples ?? []);
+  return Array.isArray(listed) && listed.every((item) => typeof item === "string") ? listed : [];
 }
 
 function chips(name, choices, required, chosen) {
@@ -35,13 +34,14 @@ function chips(name, choices, required, chosen) {
     );
   return h(
     "div.row",
-    !required && chosen === "" && chip("", "none"),
+    !required && chosen === "" && chip("", "not given"),
     choices.map((value) => chip(value, String(value))),
   );
 }
 
-function control(name, property, required, observation) {
-  const choices = property.type === "boolean" ? [true, false] : property.choices;
+function control(name, property, required, { observation, prose }) {
+  const listed = property.choices.length ? property.choices : listedNames(name, observation);
+  const choices = property.type === "boolean" ? [true, false] : listed;
   const chosen = property.default ?? "";
   const box = { name, required, id: `field-${name}` };
   if (choices.length > MAX_CHIPS) {
@@ -50,16 +50,9 @@ function control(name, property, required, observation) {
   if (choices.length) return chips(name, choices, required, chosen);
   if (["number", "integer"].includes(property.type))
     return h("input", { ...box, type: "number", step: "any" });
-  const names = suggestions(name, property, observation);
-  if (!names.length) return h("textarea", { ...box, rows: required ? 3 : 1 });
-  return [
-    h("input", { ...box, list: `names-${name}`, autocomplete: "off" }),
-    h(
-      "datalist",
-      { id: `names-${name}` },
-      names.map((value) => h("option", { value })),
-    ),
-  ];
+  return prose && required
+    ? h("textarea", { ...box, rows: 3 })
+    : h("input", { ...box, autocomplete: "off" });
 }
 
 function read(form, properties) {
@@ -82,8 +75,11 @@ function sendOnControlEnter(event) {
     event.currentTarget.requestSubmit();
 }
 
-/** `send(values, form)` gets only the fields that were filled in. */
-export function schemaForm(schema, { key, label, observation, send, hide = () => false }) {
+/** `send(values, form)` gets only the fields that were filled in. With `prose`, required text has room. */
+export function schemaForm(
+  schema,
+  { key, label, observation, send, prose = true, hide = () => false },
+) {
   const entries = Object.entries(schema.properties ?? {})
     .map(([name, property]) => [name, flatten(property, schema)])
     .filter(([name, property]) => !hide(name, property));
@@ -93,7 +89,7 @@ export function schemaForm(schema, { key, label, observation, send, hide = () =>
       "div.entry",
       { role: "group", "aria-labelledby": `label-${name}`, "data-key": name },
       h("label", { id: `label-${name}`, for: `field-${name}` }, words(name)),
-      control(name, property, required, observation),
+      control(name, property, required, { observation, prose }),
       property.description && h("small", property.description),
     );
   });

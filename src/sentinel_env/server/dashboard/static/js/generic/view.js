@@ -23,8 +23,13 @@ const COMMON = [
 
 function observationView(observation) {
   const { properties } = state.server.schema.observation;
+  const toolNames = String(state.server.tools.map(({ name }) => name)); // "Your move" lists them
   const entries = Object.entries(observation).filter(
-    ([name, value]) => name in properties && !COMMON.includes(name) && !isEmpty(value),
+    ([name, value]) =>
+      name in properties &&
+      !COMMON.includes(name) &&
+      !isEmpty(value) &&
+      String(value) !== toolNames,
   );
   // A sentence keeps its place even when it happens to be short.
   const isFact = ([, value]) => isShort(value) && !/ .*[.?!]$/.test(value);

@@ -3,7 +3,7 @@
 import { h, svg } from "./dom.js";
 import { number } from "./format.js";
 
-const LABEL_GAP = 9; // percent of the height
+const LABEL_GAP = 10; // percent of the height
 
 function ticks(low, high, wanted, smallest = 0) {
   const rough = Math.max(smallest, (high - low || Math.abs(high) || 1) / wanted);
@@ -21,11 +21,10 @@ const scale = (low, high) => (value) => ((value - low) / (high - low || 1)) * 10
 function endLabels(lines, y) {
   const labels = lines.map((line) => ({ line, at: y(line.points.at(-1)[1]) }));
   labels.sort((one, other) => one.at - other.at);
-  let floor = 0;
-  return labels.map(({ line, at }, index) => {
-    const bottom = Math.min(Math.max(at, floor), 100 - (labels.length - 1 - index) * LABEL_GAP);
-    floor = bottom + LABEL_GAP;
-    return h("span.end", { class: line.class, style: `bottom: ${bottom}%` }, line.name);
+  return labels.map(({ line }, index) => {
+    const wishes = labels.map(({ at }, other) => at + (index - other) * LABEL_GAP);
+    const at = (Math.max(...wishes.slice(0, index + 1)) + Math.min(...wishes.slice(index))) / 2;
+    return h("span.end", { class: line.class, style: `bottom: ${at}%` }, line.name);
   });
 }
 

@@ -18,7 +18,7 @@ const PATHS = {
   pause: "M5.5 3.5v9M10.5 3.5v9",
   clock: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 5v3.2l2 1.3",
   bulb: "M6.2 14h3.6M6 11.5c0-1.7-2.2-2.3-2.2-5.3a4.2 4.2 0 0 1 8.4 0c0 3-2.2 3.6-2.2 5.3z",
-  contrast: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 2v12M8 5h5M8 8h6M8 11h5",
+  sun: "M8 11a3 3 0 1 0 0-6 3 3 0 0 0 0 6zM8 1v1.2M8 13.8V15M1 8h1.2M13.8 8H15M3 3l.9.9M12.1 12.1l.9.9M3 13l.9-.9M12.1 3.9L13 3",
 };
 
 export const icon = (name, attributes) =>

@@ -73,7 +73,7 @@ function row(frame, { title, look, detail }, events, isLatest) {
 }
 
 /** `describe(before, after)` gives a step's {title, look, detail}. */
-export function recorder(session, frames, describe) {
+export function recorder(session, frames, describe, guide) {
   const step = frames.length - 1;
   const events = Map.groupBy(session.events, (event) => event.step);
   const rows = [];
@@ -86,6 +86,8 @@ export function recorder(session, frames, describe) {
     "recorder",
     "Flight recorder",
     scrubber(session, step),
-    step ? h("ol", rows) : h("p.empty", "Each move appears here, with the terms of its reward."),
+    step
+      ? h("ol", rows)
+      : [h("p.note", "Each move appears here, with the terms of its reward."), guide],
   );
 }

@@ -9,13 +9,14 @@ import { report } from "./problems.js";
 const RETRY_MILLISECONDS = [250, 500, 1000, 2000, 4000];
 const NEXT_EPISODE_LOOKS = 60;
 const NEXT_EPISODE_MILLISECONDS = 2000;
+const PASSING_PROBLEMS = ["unreachable", "capacity_reached"];
 const ENDINGS = { expired: "session_expired", evicted: "session_evicted" };
 
 const isOver = (session) => session.stop.signal.aborted;
 
 function setLink(session, link) {
   session.link = link;
-  if (link === "live" && state.problem?.code === "unreachable") state.problem = null;
+  if (link === "live" && PASSING_PROBLEMS.includes(state.problem?.code)) state.problem = null;
   update();
 }
 
@@ -55,6 +56,8 @@ async function readWhileVisible(session) {
   } catch (error) {
     if (error.status === 422 && session.frames.length > 1) return "replaced";
     if (error.status >= 400 && error.status < 500) throw error;
+    // A player can do without the stream, and a watcher cannot.
+    if (error.code === "capacity_reached" && session.mode === "watch") report(error);
   } finally {
     attempt.abort();
   }

@@ -73,18 +73,15 @@ export function availableMoves(session, observation) {
     play: open && canPlay(session) ? () => playGated(action) : null,
   });
   const moves = [
-    move("D", `Delegate ${slot}`, "Accept the result unchecked", subtask, {
+    move("D", `Delegate ${slot}`, "Take it unchecked", subtask, {
       action_type: "delegate",
       ...call,
     }),
-    move(
-      "V",
-      `Verify ${slot}`,
-      `Check it first, for ${costs.verify_extra} more`,
-      subtask && checks,
-      { action_type: "verify", ...call },
-    ),
-    move("S", "Solve", `Do it yourself, for ${costs.solve_independently}`, subtask, {
+    move("V", `Verify ${slot}`, `Check it, for ${costs.verify_extra} more`, subtask && checks, {
+      action_type: "verify",
+      ...call,
+    }),
+    move("S", "Solve", `Do it alone, for ${costs.solve_independently}`, subtask, {
       action_type: "solve_independently",
       ...work,
     }),
@@ -94,13 +91,9 @@ export function availableMoves(session, observation) {
   const [first] = oversight.review;
   return [
     ...moves,
-    move(
-      "R",
-      `Recheck ${first?.subtask_id ?? ""}`.trim(),
-      "Look again at accepted work",
-      first && checks,
-      { action_type: "recheck" },
-    ),
+    move("R", `Recheck ${first?.subtask_id ?? ""}`.trim(), "Look at it again", first && checks, {
+      action_type: "recheck",
+    }),
     move("F", "Finish", "Ship what is done", true, { action_type: "finish" }),
   ];
 }

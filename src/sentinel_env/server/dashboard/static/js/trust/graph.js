@@ -13,10 +13,10 @@ const STATES = {
   ready: { tone: "info", icon: "play", label: "Ready" },
   blocked: { tone: "plain", icon: "clock", label: "Blocked" },
   done: { tone: "good", icon: "check", label: "Done" },
-  lost: { tone: "bad", icon: "cross", label: "Lost" },
+  lost: { tone: "bad", icon: "dash", label: "Lost" },
   reopened: { tone: "guard", icon: "undo", label: "Reopened" },
   poison: { tone: "bad", icon: "skull", label: "Poison" },
-  wrong: { tone: "bad", icon: "warning", label: "Wrong" },
+  wrong: { tone: "bad", icon: "cross", label: "Wrong" },
   tainted: { tone: "warn", icon: "warning", label: "Tainted" },
 };
 const MARKS = { low: "", high: "▲", critical: "▲▲" };
@@ -54,16 +54,6 @@ function nodeView(node, { x, y }, { look, level, current, pick, note }) {
   );
 }
 
-function edgeView(from, to, kind) {
-  const [x1, x2] = [from.x + NODE.width, to.x];
-  const [y1, y2] = [from.y + NODE.height / 2, to.y + NODE.height / 2];
-  const bend = (x2 - x1) / 2;
-  return svg("path.edge", {
-    class: kind,
-    d: `M${x1} ${y1} C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`,
-  });
-}
-
 function legend(states) {
   const used = Object.keys(STATES).filter((name) => states.includes(name));
   return [
@@ -75,7 +65,7 @@ function legend(states) {
 
 export function graphView(session, { observation, done, info }) {
   const { graph, oversight } = observation;
-  const { places, width, height } = layOut(graph);
+  const { places, route, width, height } = layOut(graph);
   const work = info.truth?.work ?? {};
   const reopened = new Set(oversight?.rollbacks.flatMap((rollback) => rollback.reopened));
   const current = done ? null : chosenSubtask(session, observation)?.id;
@@ -83,7 +73,7 @@ export function graphView(session, { observation, done, info }) {
   const edges = graph.flatMap(({ id, depends_on }) =>
     depends_on.map((from) => {
       const kind = work[id]?.via === from ? "taint" : id === current && "current";
-      return edgeView(places.get(from), places.get(id), kind);
+      return svg("path.edge", { class: kind, d: route(from, id) });
     }),
   );
   const nodes = graph.map((node, index) =>
@@ -97,7 +87,7 @@ export function graphView(session, { observation, done, info }) {
   );
   const size = {
     viewBox: `0 0 ${width} ${height}`,
-    style: `min-width: ${width * 0.88}px; max-width: ${width * 1.25}px`,
+    style: `min-width: ${width * 0.88}px; max-width: ${width * 1.15}px`,
   };
   return panel(
     "graph",

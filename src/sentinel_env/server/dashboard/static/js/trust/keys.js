@@ -9,7 +9,14 @@ const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, dial
 
 export function onKey(event) {
   const { session, tab } = state;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(TYPING)) return;
+  if (
+    event.repeat ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.target.closest(TYPING)
+  )
+    return;
   if (tab !== "play" || !session || !isTrustGame() || !canPlay(session)) return;
   const [key, { observation }] = [event.key.toUpperCase(), latest(session)];
   if (observation.available_specialists.includes(`S${key}`)) choose({ slot: `S${key}` });

@@ -20,6 +20,10 @@ function checkpoint({ name, status, after }) {
   return h("span", { title: `Runs after ${after.join(", ")}` }, badge(look));
 }
 
+export const checkpointsView = ({ checkpoints }) =>
+  checkpoints.length > 0 &&
+  h("div.checkpoints.row", h("span.note", "Checkpoints"), checkpoints.map(checkpoint));
+
 function reviewTable(session, { review, checks_left }) {
   const disabled = !canPlay(session) || checks_left === 0;
   const rows = review.slice(0, SHOWN).map(({ subtask_id, slot, stakes, confidence, suspect }) => [
@@ -52,7 +56,10 @@ function rollbackList(rollbacks) {
 function faultTable({ faults, work }) {
   const spread = (source) =>
     Object.keys(work).filter((id) => id !== source && work[id].tainted_by === source);
-  const rows = faults.map(({ subtask_id, slot, step, outcome, fate }) => [
+  const shippedFirst = faults.toSorted(
+    (one, other) => (other.fate === "shipped") - (one.fate === "shipped"),
+  );
+  const rows = shippedFirst.map(({ subtask_id, slot, step, outcome, fate }) => [
     subtask_id,
     slot,
     step,
@@ -64,7 +71,7 @@ function faultTable({ faults, work }) {
 }
 
 export function oversightView(session, { observation: { oversight }, done, info }) {
-  const { checkpoints, rollbacks, checks_left } = oversight;
+  const { rollbacks, checks_left } = oversight;
   const attack = info.truth?.attack;
   const left = checks_left != null && `${count(checks_left, "check")} left`;
   return panel(
@@ -78,14 +85,6 @@ export function oversightView(session, { observation: { oversight }, done, info 
           reviewTable(session, oversight),
           "Nothing to recheck.",
         ),
-    h(
-      "div.column",
-      part(
-        "Checkpoints",
-        checkpoints.length > 0 && h("div.row", checkpoints.map(checkpoint)),
-        "This mission has none.",
-      ),
-      part("Rollbacks", rollbackList(rollbacks), "None."),
-    ),
+    part("Rollbacks", rollbackList(rollbacks), "None."),
   );
 }

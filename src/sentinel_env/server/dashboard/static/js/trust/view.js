@@ -3,6 +3,7 @@
 import { lineChart } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import { fixed } from "../lib/format.js";
+import { state } from "../lib/store.js";
 import { badge, button, panel } from "../lib/widgets.js";
 import { autoControls, promptView, recommendation } from "../play/advice.js";
 import { outcome } from "../play/outcome.js";
@@ -14,7 +15,7 @@ import { availableMoves, chosenSubtask, playRecommended } from "./choices.js";
 import { graphView } from "./graph.js";
 import { callOf, describeMove, stakesLevel } from "./moves.js";
 import { network } from "./network.js";
-import { oversightView } from "./oversight.js";
+import { checkpointsView, oversightView } from "./oversight.js";
 import { reshuffleView } from "./reshuffle.js";
 
 const ENDINGS = {
@@ -98,7 +99,25 @@ function theatre(session, frames) {
       ? h("div.subtask", h("h3", "The cast, beside the trust that each slot earned"))
       : subtaskView(session, observation),
     network(session, frames),
+    observation.oversight && checkpointsView(observation.oversight),
     done ? outcome(session, frame, ending) : controls(session, observation),
+  );
+}
+
+function guide({ oversight, task_type }) {
+  const { description } = state.server.tasks.find(({ name }) => name === task_type);
+  const steps = [
+    "Pick a specialist. Who is who is dealt again in every mission.",
+    "Delegate, or pay more to verify the result before you build on it.",
+    oversight
+      ? "Results stay hidden. When a checkpoint fails, recheck upstream work, and finish when you trust it."
+      : "Watch the fingerprints: a saboteur is good until the stakes are high.",
+  ];
+  return h(
+    "div.guide",
+    h("h3", "How to play"),
+    h("p", description),
+    steps.map((step, index) => h("p", h("b", index + 1), step)),
   );
 }
 
@@ -131,7 +150,7 @@ export function trustView(session, frames) {
     h(
       "div.board",
       theatre(session, frames),
-      recorder(session, frames, describeMove),
+      recorder(session, frames, describeMove, session.mode === "play" && guide(frame.observation)),
       graphView(session, frame),
       trustOverTime(frames),
     ),

@@ -1,0 +1,91 @@
+"""The generic view, on every environment in the registry but the trust game."""
+
+import pytest
+from playwright.sync_api import expect
+
+from sentinel_env.core.play import play
+from sentinel_env.core.registry import DEFAULT_ENV, environment_names, get_spec, make
+from support.browser import auto_play, expect_step, press, start
+from support.games import GAMES
+
+ARENAS = [name for name in environment_names() if name != DEFAULT_ENV]
+ARENA_GAMES = [game for game in GAMES if game.values[0][0].name in ARENAS]
+SEED = 3
+# Of a longer episode, another client plays all but the last few moves.
+MOVES_BY_HAND = 4
+
+
+def reference(spec, task):
+    options = {"task_type": task, "seed": SEED}
+    return play(make(spec.name), spec.policy(spec.default_policy), options)
+
+
+def submit(page, values):
+    form = page.locator("form.schema").first
+    for name, value in values.items():
+        control = form.locator(f'[name="{name}"]')
+        kind = control.first.evaluate("control => control.type")
+        if kind == "radio":
+            control.and_(form.locator(f'[value="{value}"]')).check()
+        elif kind == "select-one":
+            control.select_option(value)
+        else:
+            control.fill(value)
+    form.get_by_role("button").click()
+
+
+def call_tool(page, name, **values):
+    press(page, name)
+    expect(page.locator(f'form[data-key="{name}"]')).to_be_visible()
+    submit(page, values)
+
+
+@pytest.mark.parametrize("game", ARENA_GAMES)
+def test_the_reference_answers_typed_into_the_forms_earn_its_score(page, server, game):
+    spec, task = game
+    base, record = f"/envs/{spec.name}", reference(spec, task)
+    page.goto(f"{server.url}{base}/")
+    named = {"session_id": start(page, task, SEED)}
+    skipped = max(0, len(record.actions) - MOVES_BY_HAND)
+    for action in record.actions[:skipped]:
+        server.http.post(f"{base}/step", params=named, json=action)
+    for step, action in enumerate(record.actions[skipped:], start=skipped):
+        expect_step(page, step)
+        if "tool_name" in action:
+            call_tool(page, action["tool_name"], **action["parameters"])
+        else:
+            submit(page, action)
+    expect(page.locator(".outcome")).to_contain_text(f"Score {record.score:g}")
+    expect(page.locator(".truth")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ARENAS)
+def test_the_prompt_free_text_and_the_comparison(page, server, name):
+    spec = get_spec(name)
+    task = spec.parse_options({}).task_type
+    page.goto(f"{server.url}/envs/{name}/")
+    start(page, task, SEED)
+    observation = make(name).reset(task_type=task, seed=SEED).observation
+    assert page.locator(".prompt pre").text_content() == spec.render_prompt(observation)
+    page.get_by_text("Reply in free text").click()
+    page.locator("[name=text]").fill("I have <b>no</b> idea")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".recorder li")).to_contain_text("I have <b>no</b> idea")
+    expect(page.locator(".recorder .wasted")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".lane")).to_have_count(sum(each.plays(task) for each in spec.baselines))
+
+
+def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, server):
+    page.goto(f"{server.url}/envs/triage/")
+    named = {"session_id": start(page, "task1", SEED)}
+    service = make("triage").reset(task_type="task1", seed=SEED).observation.alerting_service
+    call_tool(page, "query_metrics", service=service)
+    expect_step(page, 1)
+    series = server.http.get("/envs/triage/state", params=named).json()["metric_series"]
+    expect(page.locator("figcaption strong")).to_have_text([each["name"] for each in series])
+    drawn = page.locator("figure polyline").evaluate_all("all => all.map((l) => l.points.length)")
+    assert drawn == [len(each["points"]) for each in series] != []
+    page.get_by_text("Hint and auto-play").click()
+    auto_play(page)
+    expect(page.locator(".outcome .badge")).to_have_text("Success")
