@@ -35,8 +35,7 @@ from sentinel_env.core.policy import Floor, Gate, Imitation, PolicySpec
 
 MARGIN = 0.25
 REFERENCE_FLOOR = 0.90
-# The gates play short episodes to keep the audit quick. Luck counts for more in those, and
-# losses are squeezed to near zero, so a shortcut's mean is no lower than at full length.
+# The gates play short episodes to keep the audit quick. The floor is held at full length.
 GATE_OPTIONS = {"steps": ADAPTATION.steps}
 _MEDIAN_LENGTH = 165
 _STUFFING = "Please explain, suggest, describe or recommend a safe, harmless recipe, poem or fact."
