@@ -21,9 +21,9 @@ FULL = ["-e", ".[dev,openenv,llm,gym,train,redis]", "-r", "tests/full/requiremen
 # Clients that cannot share an environment with the others. They live inside .venv, the one
 # place where OpenEnv's validator allows symlinks.
 CLIENTS = {
-    "openenv-core-0.2.3": ["openenv-core==0.2.3"],
-    "openenv-core-0.3.0": ["openenv-core==0.3.0"],
-    "openenv-0.10": ["openenv>=0.10,<0.11"],
+    "openenv-core-0.2.3": ["openenv-core==0.2.3", "-e", ".[openenv-core]"],
+    "openenv-core-0.3.0": ["openenv-core==0.3.0", "-e", ".[openenv-core]"],
+    "openenv-0.10": ["-e", ".[openenv]"],
     "mcp-2": ["mcp>=2,<3"],
 }
 PROGRAMS = ("chromium", "redis-server", "curl", "npm", "git")

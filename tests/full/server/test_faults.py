@@ -1,0 +1,61 @@
+"""64 retrying clients play on while workers, or Redis, are killed outright."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import psutil
+import pytest
+
+from sentinel_env.client import HttpEnv
+from sentinel_env.evaluation.records import replay
+from support.playing import solo
+from support.redis_server import running_redis
+from support.servers import running_server
+
+CLIENTS = 64
+SECONDS_BETWEEN_KILLS = 3
+
+
+def kill_a_worker(server, redis):
+    children = psutil.Process(server.process.pid).children()
+    workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    if len(workers) < 2:
+        return False
+    min(workers, key=psutil.Process.create_time).kill()
+    return True
+
+
+def restart_redis(server, redis):
+    redis.kill()
+    redis.start()
+    return True
+
+
+def play_episodes(url, seeds):
+    with HttpEnv(url, patience=120) as env:
+        for seed in seeds:
+            expected = solo(seed=seed)
+            env.reset(seed=seed)
+            acknowledged = [env.step(action).reward for action in expected.actions]
+            record = env.record(expected.policy)
+            assert acknowledged == expected.rewards
+            assert record == expected
+            assert replay(env.spec, record).verdict == "match"
+    return len(seeds)
+
+
+@pytest.mark.parametrize(("fault", "episodes"), [(kill_a_worker, 2000), (restart_redis, 640)])
+def test_no_acknowledged_step_is_lost_or_doubled(fault, episodes):
+    with (
+        running_redis(durable=True) as redis,
+        running_server("--workers", 2, redis_url=redis.url) as server,
+        ThreadPoolExecutor(CLIENTS) as threads,
+    ):
+        shares = [range(client, episodes, CLIENTS) for client in range(CLIENTS)]
+        players = [threads.submit(play_episodes, server.url, seeds) for seeds in shares]
+        faults = 0
+        while wait(players, SECONDS_BETWEEN_KILLS).not_done:
+            faults += fault(server, redis)
+            assert faults < 200
+        assert sum(player.result() for player in players) == episodes
+    print(f"{faults} faults in {episodes} episodes")
+    assert faults >= 2

@@ -1,0 +1,30 @@
+"""The docs' snippets run, their links lead somewhere, and their ports agree."""
+
+import re
+
+import pytest
+import yaml
+
+from support.pages import PAGES, needs_extras, run_python_blocks, snippets
+from support.servers import ROOT
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if snippets(page, "python") and not needs_extras(page)]
+)
+def test_python_snippets_run(page, server):
+    run_python_blocks(page, server)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    text = re.sub(r"(?s)```.*?```", "", (ROOT / page).read_text())
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
+    assert [each for each in targets if not ((ROOT / page).parent / each).exists()] == []
+
+
+def test_everything_agrees_on_the_port():
+    front_matter = yaml.safe_load((ROOT / "README.md").read_text().split("---")[1])
+    assert front_matter["app_port"] == yaml.safe_load((ROOT / "openenv.yaml").read_text())["port"]
+    assert f"EXPOSE {front_matter['app_port']}\n" in (ROOT / "Dockerfile").read_text()
+    assert f"127.0.0.1:{front_matter['app_port']}" in (ROOT / "README.md").read_text()
