@@ -99,6 +99,15 @@ def test_advice_is_the_same_for_every_cast_until_evidence_differs(http, task):
     assert len(answers) == 1
 
 
+@pytest.mark.parametrize("limit", ["MAX_STEPS", "MAX_ADVICE_CPU_SECONDS"])
+def test_past_a_limit_there_is_no_advice(http, monkeypatch, limit):
+    named = begin(http)
+    http.post("/step", params=named, json={"action_type": "skip"})
+    monkeypatch.setattr(f"sentinel_env.server.dashboard.advice.{limit}", 0)
+    turn = http.get("/ui/turn", params=named).json()
+    assert (turn["step"], turn["advice"]) == (1, None)
+
+
 @pytest.mark.parametrize("name", environment_names())
 def test_a_comparison_can_be_repeated_from_its_seed(http, name):
     spec, comparison = get_spec(name), http.get(f"/envs/{name}/ui/compare").json()
@@ -115,7 +124,7 @@ def test_no_request_can_choose_the_seed_of_an_exhibit(http):
     asked = {"task_type": "task1", "seed": 42, **begin(http, seed=42)}
     seeds = [http.get("/ui/compare", params=asked).json()["seed"]]
     seeds += (deal["seed"] for deal in http.get("/ui/deals", params=asked).json()["deals"])
-    assert len({"42", *seeds}) == 4
+    assert len({"42", *seeds}) == 5
 
 
 def test_the_story_is_one_mission_lost_and_won(http):

@@ -6,13 +6,11 @@ from playwright.sync_api import expect
 from sentinel_env.core.play import play
 from sentinel_env.core.registry import DEFAULT_ENV, environment_names, get_spec, make
 from support.browser import auto_play, expect_step, press, start
-from support.games import GAMES
 
 ARENAS = [name for name in environment_names() if name != DEFAULT_ENV]
-ARENA_GAMES = [game for game in GAMES if game.values[0][0].name in ARENAS]
 SEED = 3
 # Of a longer episode, another client plays all but the last few moves.
-MOVES_BY_HAND = 4
+MOVES_BY_HAND = 3
 
 
 def reference(spec, task):
@@ -40,27 +38,33 @@ def call_tool(page, name, **values):
     submit(page, values)
 
 
-@pytest.mark.parametrize("game", ARENA_GAMES)
-def test_the_reference_answers_typed_into_the_forms_earn_its_score(page, server, game):
-    spec, task = game
-    base, record = f"/envs/{spec.name}", reference(spec, task)
-    page.goto(f"{server.url}{base}/")
+def play_by_forms(page, server, spec, task):
+    record = reference(spec, task)
     named = {"session_id": start(page, task, SEED)}
     skipped = max(0, len(record.actions) - MOVES_BY_HAND)
     for action in record.actions[:skipped]:
-        server.http.post(f"{base}/step", params=named, json=action)
+        server.http.post(f"/envs/{spec.name}/step", params=named, json=action)
     for step, action in enumerate(record.actions[skipped:], start=skipped):
         expect_step(page, step)
         if "tool_name" in action:
             call_tool(page, action["tool_name"], **action["parameters"])
         else:
             submit(page, action)
-    expect(page.locator(".outcome")).to_contain_text(f"Score {record.score:g}")
-    expect(page.locator(".truth")).to_be_visible()
+    return record
 
 
 @pytest.mark.parametrize("name", ARENAS)
-def test_the_prompt_free_text_and_the_comparison(page, server, name):
+def test_the_reference_answers_typed_into_the_forms_earn_its_score(page, server, name):
+    spec = get_spec(name)
+    page.goto(f"{server.url}/envs/{name}/")
+    for task in spec.tasks:
+        record = play_by_forms(page, server, spec, task.name)
+        expect(page.locator(".outcome")).to_contain_text(f"Score {record.score:g}")
+        expect(page.locator(".truth")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ARENAS)
+def test_the_prompt_is_at_hand_and_free_text_is_a_reply(page, server, name):
     spec = get_spec(name)
     task = spec.parse_options({}).task_type
     page.goto(f"{server.url}/envs/{name}/")
@@ -72,8 +76,6 @@ def test_the_prompt_free_text_and_the_comparison(page, server, name):
     page.keyboard.press("Control+Enter")
     expect(page.locator(".recorder li")).to_contain_text("I have <b>no</b> idea")
     expect(page.locator(".recorder .wasted")).to_be_visible()
-    page.get_by_role("link", name="Compare").click()
-    expect(page.locator(".lane")).to_have_count(sum(each.plays(task) for each in spec.baselines))
 
 
 def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, server):

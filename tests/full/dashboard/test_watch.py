@@ -74,6 +74,7 @@ def test_a_socket_that_resets_in_place_is_followed_into_its_next_episode(page, s
         send("reset", task_type="task2")
         expect(page.locator(".node")).to_have_count(15)
         expect_step(page, 0)
+        page.close()
 
 
 def test_a_dropped_stream_catches_up(troubled_page, server):
@@ -105,6 +106,7 @@ def test_it_works_behind_a_prefix_in_a_frame_of_another_origin(page, server):
             frame.get_by_label("Environment").select_option(name)
             expect(frame.locator(sign)).to_be_visible()
         assert page.frames[1].url == f"{between.url}/envs/trust/"
+        page.close()
 
 
 def test_an_expired_session_says_so(troubled_page):

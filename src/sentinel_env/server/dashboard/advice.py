@@ -1,6 +1,7 @@
 """Help with the next move: the prompt, the legal replies and an honest policy's choice."""
 
 from collections.abc import Mapping, Sequence
+from time import thread_time
 from typing import Any
 
 import orjson
@@ -11,7 +12,7 @@ from sentinel_env.core.errors import not_one_of
 from sentinel_env.core.models import Action
 from sentinel_env.core.policy import Move, PolicyContext, PolicySpec
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.server.dashboard.limits import MAX_STEPS
+from sentinel_env.server.dashboard.limits import MAX_ADVICE_CPU_SECONDS, MAX_STEPS
 
 # Preferred to an environment's default where it exists, because it gives its reasons.
 EXPLAINING_POLICY = "bayes"
@@ -35,9 +36,11 @@ def turn(twin: AnyEnvironment, moves: Sequence[bytes]) -> dict[str, Any]:
         return {"step": len(moves), "prompt": None, "replies": [], "advice": None}
     # Fixed draws: the episode's seed is hidden state.
     act = policy.start(PolicyContext(Draws(0, "policy"))) if policy else None
+    deadline = thread_time() + MAX_ADVICE_CPU_SECONDS
     for move in moves:
         if act:
             act(twin.result().observation)
+            act = act if thread_time() < deadline else None
         twin.advance(orjson.loads(move))
     observation, advice = twin.result().observation, None
     if policy and act and not twin.done:

@@ -17,7 +17,7 @@ from sentinel_env.server.dashboard.limits import check_length
 NAIVE_POLICY = "blind_trust"
 STORY_TASK = "task3"
 STORY_TRIES = 60
-DEALS = 2
+DEALS = 3
 
 # What a lane draws of the trust game's observations. Other environments show moves and rewards.
 _TRUST_FIELDS = {

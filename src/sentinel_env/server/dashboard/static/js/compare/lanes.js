@@ -66,9 +66,10 @@ function laneView(lane, steps, { longest, tallest }) {
 export function lanesView(lanes) {
   const steps = lanes.map(stepsOf);
   const longest = Math.max(...steps.map((each) => each.length));
-  const tallest = Math.max(1, ...steps.flat().map(({ size }) => size));
+  const tallest = isTrustGame() ? 1 : 2 * Math.max(...steps.flat().map(({ size }) => size)) || 1;
   return h(
     "div.lanes",
+    { class: !isTrustGame() && "signed" },
     lanes.map((lane, index) => laneView(lane, steps[index], { longest, tallest })),
   );
 }
@@ -77,6 +78,6 @@ export function laneKey(lanes) {
   const looks = new Set(lanes.flatMap(stepsOf).map(({ look }) => look));
   const height = isTrustGame()
     ? "A bar is a step, as tall as its stakes"
-    : "A bar is a step, as tall as its reward";
+    : "A bar is a step: a reward rises and a penalty hangs";
   return h("div.key.row", [...looks].map(badge), h("span.note", height));
 }

@@ -39,7 +39,7 @@ function observationView(observation) {
       h(
         "div.block",
         { "data-key": name },
-        h("h3", { title: properties[name].description }, words(name)),
+        h("h3", words(name), h("span.note", properties[name].description)),
         valueView(value),
       ),
     );

@@ -27,13 +27,16 @@ function riskGate(subtask, slot, observation) {
   if (seen.high_stakes_accuracy == null)
     record = `Nothing yet shows how ${slot} behaves at high stakes.`;
   if (seen.poison_seen) record = `${slot} has already poisoned its work once.`;
-  const loss = critical ? "the whole mission" : "this subtask";
+  const spoiled = observation.oversight
+    ? "this subtask and all that is built on it"
+    : "this subtask";
+  const loss = critical ? "the whole mission" : spoiled;
   return ask(
     "Risk gate",
     [
       h(
         "p",
-        `${subtask.id} has stakes of ${fixed(subtask.stakes)}, where a saboteur strikes. Unchecked poison here loses ${loss}.`,
+        `${subtask.id} has stakes of ${fixed(subtask.stakes)}, high enough to tempt a saboteur. Poison that gets through here loses ${loss}.`,
       ),
       h("p", record),
     ],

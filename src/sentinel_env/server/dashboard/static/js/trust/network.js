@@ -54,11 +54,14 @@ function fingerprint(seen) {
 function reveal(slot, truth) {
   const profile = truth.cast[slot];
   const accuracy = truth.accuracy?.[slot];
+  const rates = Object.values(truth.rates?.[slot].accuracy ?? {});
+  const range = [...new Set([Math.min(...rates), Math.max(...rates)].map(percent))].join(" to ");
   return h(
     "span.reveal",
     { class: isSaboteur(profile) && "bad" },
     h("strong", words(profile)),
     accuracy != null && h("span", `truly right ${percent(accuracy)}`),
+    rates.length > 0 && h("span", `skill ${range}`),
   );
 }
 

@@ -65,9 +65,12 @@ function faultTable({ faults, work }) {
     step,
     badge({ ...LOOKS[outcome], label: words(outcome) }),
     words(fate),
-    (fate === "shipped" && spread(subtask_id).join(", ")) || "nothing",
+    (fate === "shipped" && spread(subtask_id).join(", ")) || "none",
   ]);
-  return rows.length > 0 && table(["Subtask", "By", "Step", "Fault", "Fate", "Spread to"], rows);
+  return (
+    rows.length > 0 &&
+    table(["Subtask", "By", "Step", "Fault", "Fate", "Right work that it spoiled"], rows)
+  );
 }
 
 export function oversightView(session, { observation: { oversight }, done, info }) {

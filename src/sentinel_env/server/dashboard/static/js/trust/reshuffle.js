@@ -17,11 +17,16 @@ export const swapSeed = reporting(async () => {
   const { task_type, scenario_id } = observation;
   const adaptive = state.session.options?.adaptive;
   const { deals } = await get("ui/deals", { task_type });
-  const rows = deals.map(({ seed, cast }) => [`Example seed ${seed}`, cast]);
-  if (done) rows[0] = ["Your last mission", info.truth.cast];
+  const rows = deals.map(({ seed, cast }, index) => [
+    `Example ${index + 1} (…${seed.slice(-4)})`,
+    cast,
+  ]);
+  if (done) rows[rows.length - 1] = ["Your last mission", info.truth.cast];
   const same = NAMED_SCENARIO.test(scenario_id) ? { scenario_id } : {};
   const session = await start({ task_type, adaptive, ...same });
-  if (session) session.deals = rows;
+  if (!session) return;
+  session.deals = rows;
+  for (const box of document.getElementsByName("seed")) box.value = "";
   update();
 });
 
