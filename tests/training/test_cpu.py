@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from sentinel_env.cli.app import main
 from sentinel_env.training.cpu import gradients as ppo
@@ -51,8 +52,11 @@ def test_a_short_run_passes_the_heuristic_on_task3():
     assert after.mean() > 0.7
 
 
-def test_a_seed_fixes_the_weights():
-    first, again, other = (trained("task1", seed, 1)["compare"] for seed in (5, 5, 6))
+def test_a_seed_fixes_the_weights_however_many_threads_there_are():
+    with threadpool_limits(1):
+        first, other = (trained("task1", seed, 1)["compare"] for seed in (5, 6))
+    with threadpool_limits(2):
+        again = trained("task1", 5, 1)["compare"]
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.training.cpu.gradients import (
@@ -49,13 +50,15 @@ class Learner:
 
     def train(self, updates: int) -> Iterator[int]:
         """Learn, with rates that fall to zero, yielding the count of updates after each."""
-        for update in range(updates):
-            left = 1 - update / updates
-            experience = self._gather()
-            for index in self._random.permutation(HORIZON):
-                slopes = gradients(self.weights, experience[index], ENTROPY_BONUS * left)
-                self._optimiser.step(slopes, LEARNING_RATE * left)
-            yield update + 1
+        # More threads are no faster on matrices this small, and would change the rounding.
+        with threadpool_limits(1, user_api="blas"):
+            for update in range(updates):
+                left = 1 - update / updates
+                experience = self._gather()
+                for index in self._random.permutation(HORIZON):
+                    slopes = gradients(self.weights, experience[index], ENTROPY_BONUS * left)
+                    self._optimiser.step(slopes, LEARNING_RATE * left)
+                yield update + 1
 
     def _features(self) -> Array:
         return np.concatenate([engine.features().T for engine in self._engines], axis=1).T
