@@ -25,7 +25,7 @@ def minmax_chart(report: MinMaxReport) -> "Figure":
         panels[measure].set(title=title, xlabel="round")
     panels["missed"].sharey(panels["missed_against_mutator"])
     panels["missed"].autoscale()
-    panels["f1"].legend(frameon=False, loc="lower right")
+    panels["missed"].legend(frameon=False, loc="upper right")
     _draw_weights(panels["weights"], report)
     figure.suptitle(
         f"Watchdog min-max on {report.test_episodes:,} frozen test episodes: "
