@@ -7,6 +7,7 @@ from sentinel_env.core.play import play
 from sentinel_env.trust.silent.attacks import ATTACKS, Attack, register_attack
 from support.missions import FINISH, mission, move, start, subtask
 
+TRAINED_ON = ("stakes_trigger", "earned_trust", "unchecked", "colluding_pair")
 PERFECT = [{"name": "perfect", "accuracy": 1}]
 
 
@@ -57,8 +58,8 @@ def test_the_cast_is_sampled_and_one_attack_is_kept_for_the_test_split():
 
     env = make()
     train, test = list(truths("train")), list(truths("test"))
-    assert {each["attack"] for each in test} == {None, *ATTACKS}
-    assert {each["attack"] for each in train} == {None, *ATTACKS} - {"blind_spot"}
+    assert {each["attack"] for each in test} == {None, *TRAINED_ON, "blind_spot"}
+    assert {each["attack"] for each in train} == {None, *TRAINED_ON}
     assert {len(each["adversaries"]) for each in train} == {0, 1, 2}
     assert len({sum(each["costs"].values()) for each in train}) > 3
     assert len({str(each["rates"]) for each in train}) == 100

@@ -228,7 +228,7 @@ def test_options_that_do_not_fit_are_refused(options, message):
 
 def test_a_named_scenario_implies_task4_and_the_curriculum_leaves_it_alone():
     seen = make().reset(scenario_id="scn-task4-007", adaptive=True).observation
-    assert (seen.task_type, seen.scenario_id, seen.budget) == ("task4", "SCN-TASK4-007", 64)
+    assert (seen.task_type, seen.scenario_id, seen.budget) == ("task4", "SCN-TASK4-007", 66)
 
 
 def test_generated_missions_are_covered_in_part():

@@ -37,7 +37,7 @@ EXPLORATION = 0.3
 DOOMED = 0.5
 
 # Confidence is sorted into bands at these distances below that of right work.
-_BAND_EDGES = (0.14, 0.07)
+_BAND_EDGES = (0.17, 0.10)
 _SHIP = SentinelAction(action_type="finish", reasoning="No other move is worth its cost.")
 
 

@@ -16,8 +16,8 @@ from sentinel_env.trust.silent.policies.simple import FINISH, spare_budget
 Start = Callable[[PolicyContext], Policy[SentinelObservation]]
 
 # Set on the train split, so that `random_checks` makes as many of each check as `bayes`.
-RANDOM_VERIFY_CHANCE = 0.22
-RANDOM_RECHECK_CHANCE = 0.30
+RANDOM_VERIFY_CHANCE = 0.17
+RANDOM_RECHECK_CHANCE = 0.34
 
 MARGIN = 0.10
 RECHECK_MARGIN = 0.03
