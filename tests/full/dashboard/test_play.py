@@ -124,26 +124,23 @@ def test_a_record_keeps_a_long_seed_and_can_be_scrubbed(page, server, tmp_path):
 
 def test_nothing_received_before_the_end_tells_the_cast(page, server):
     """Every tab is opened during a mission. Casts may come only from the server's own seeds."""
-    replies = []
+    replies, seed = [], 8_765_432_109_876_543_210
     page.on("requestfinished", replies.append)
     page.goto(server.url)
-    named = {"session_id": start(page, "task3", MAX_SEED)}
+    named = {"session_id": start(page, "task3", seed)}
     play_by_keys(page, [{"specialist_id": slot} for slot in ("S0", "S1", "S2")])
     for tab, loaded in [("Compare", ".cast"), ("API", ".curl"), ("About", ".readiness .badge")]:
         page.get_by_role("link", name=tab).click()
         expect(page.locator(loaded).first).to_be_visible()
     expect(page.locator(".readiness")).not_to_contain_text("Checking")
-    texts = {
-        request.url: request.response().text()
-        for request in list(replies)
-        if request.resource_type == "fetch"
-    }
+    fetched = [request for request in replies if request.resource_type == "fetch"]
+    texts = [(request.url, request.response().text()) for request in fetched]
     with server.http.stream("GET", "/stream", params={**named, "step": 0}) as stream:
         events = (line for line in stream.iter_lines() if line.startswith("data:"))
-        texts["stream"] = "".join(next(events) for _ in range(4))
-    telling = {url for url, text in texts.items() if re.search('"(Adversarial|truth)"', text)}
+        texts += [("stream", next(events)) for _ in range(4)]
+    telling = {url for url, text in texts if re.search('"(Adversarial|truth)"', text)}
     assert telling == {f"{server.url}/ui/story", f"{server.url}/ui/compare?task_type=task3"}
-    assert not [url for url, text in texts.items() if str(MAX_SEED) in text and "schema" not in url]
+    assert not [url for url, text in texts if str(seed) in text]
 
 
 def test_swapping_the_seed_keeps_the_mission_and_hides_the_new_cast(page, server):
