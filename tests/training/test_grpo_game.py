@@ -31,7 +31,7 @@ def test_the_reward_is_the_final_score_and_stalling_earns_less(game):
     played = replies[: len(replies) // 2]
     rollout = game.open(0, played)
     (honest,) = game.rewards([(rollout, replies[len(played)])])
-    (stalled,) = game.rewards([(rollout, "Hmm.")], lambda prompts: ["Hmm."] * len(prompts))
+    (stalled,) = game.rewards([(rollout, "Hmm.")], lambda running: ["Hmm."] * len(running))
     options = {"task_type": task, "seed": 0, "split": "train"}
     assert stalled < honest == play(Environment(spec), game.teacher, options).score
     assert rollout.replies == played
@@ -40,10 +40,12 @@ def test_the_reward_is_the_final_score_and_stalling_earns_less(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_no_compact_prompt_holds_the_seed(game):
     spec, task = game
-    game, seen = Game(spec, {"task_type": task}, compact=True), []
-    replies = iter(game.teacher_replies(SEED))
-    game.play_out([game.open(SEED)], lambda prompts: seen.append(prompts) or [next(replies)])
-    assert seen and str(SEED) not in json.dumps(seen)
+    game = Game(spec, {"task_type": task}, compact=True)
+    rollout = game.open(SEED)
+    for reply in game.teacher_replies(SEED):
+        assert str(SEED) not in json.dumps(game.prompt(rollout))
+        rollout.play(reply)
+    assert rollout.done
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -73,7 +75,7 @@ def test_a_better_later_move_raises_the_reward_of_the_first():
     def reward_if_fourth_move_is(fourth):
         later = iter(["skip", "skip", fourth])
         opening = [(game.open(0), "skip")]
-        return game.rewards(opening, lambda _prompts: [next(later, "skip")])[0]
+        return game.rewards(opening, lambda _running: [next(later, "skip")])[0]
 
     assert reward_if_fourth_move_is("solve_independently") > reward_if_fourth_move_is("skip")
 

@@ -18,8 +18,8 @@ from sentinel_env.evaluation.llm import Messages, chat_messages
 from sentinel_env.evaluation.policies import resolve_policy
 from sentinel_env.evaluation.runs import Connect
 
-# A model, as one reply for each prompt.
-Respond = Callable[[Sequence[Messages]], Sequence[str]]
+# A model, as its next reply in each of several episodes.
+Player = Callable[[Sequence["Rollout"]], Sequence[str]]
 
 # The share of a demonstration's moves made at random, so that it also shows how to recover.
 _DETOUR_CHANCE = 0.08
@@ -111,31 +111,30 @@ class Game:
         self._idle += (rollout.env for rollout in rollouts)
 
     def rewards(
-        self, turns: Sequence[tuple[Rollout, str]], respond: Respond | None = None
+        self, turns: Sequence[tuple[Rollout, str]], player: Player | None = None
     ) -> list[float]:
         """The final score of each episode, if its next move were the reply beside it.
 
-        `respond` plays the rest, or else the teacher. The episodes themselves do not move.
+        `player` plays the rest, or else the teacher. The episodes themselves do not move.
         """
         keys = [(rollout.seed, (*rollout.replies, reply)) for rollout, reply in turns]
         branches = {key: self.open(*key) for key in dict.fromkeys(keys)}
-        if respond:
-            self.play_out(list(branches.values()), respond)
+        if player:
+            self.play_out(list(branches.values()), player)
         for branch in branches.values():
             self._finish_by_teacher(branch)
         self.release(*branches.values())
         return [branches[key].score for key in keys]
 
-    def play_out(self, rollouts: Sequence[Rollout], respond: Respond) -> None:
+    def play_out(self, rollouts: Sequence[Rollout], player: Player) -> None:
         """Play episodes to their ends side by side, so that a model answers in batches."""
         while running := [rollout for rollout in rollouts if not rollout.done]:
-            replies = respond([self.prompt(rollout) for rollout in running])
-            for rollout, reply in zip(running, replies, strict=True):
+            for rollout, reply in zip(running, player(running), strict=True):
                 rollout.play(reply)
 
-    def test(self, seeds: Sequence[int], respond: Respond, name: str) -> list[EpisodeRecord]:
+    def test(self, seeds: Sequence[int], player: Player, name: str) -> list[EpisodeRecord]:
         rollouts = [self.open(seed, split="test") for seed in seeds]
-        self.play_out(rollouts, respond)
+        self.play_out(rollouts, player)
         self.release(*rollouts)
         return [rollout.env.record(name) for rollout in rollouts]
 

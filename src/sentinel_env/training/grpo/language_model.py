@@ -12,6 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
 
 from sentinel_env.core.errors import InvalidInputError, require_extra
 from sentinel_env.evaluation.llm import Messages
+from sentinel_env.training.grpo.game import Game, Player, Rollout
 from sentinel_env.training.grpo.settings import GrpoSettings
 
 Tokens = tuple[int, ...]
@@ -23,6 +24,13 @@ _TOKENS_AT_ONCE = 8192
 def process_state() -> Any:
     """This process's place among those of `accelerate launch`, and its device."""
     return PartialState(cpu=not torch.accelerator.is_available())
+
+
+class Question(NamedTuple):
+    """A prompt. If any replies are `allowed`, the model must write one of them."""
+
+    prompt: Tokens
+    allowed: tuple[Tokens, ...] = ()
 
 
 class _Branch(NamedTuple):
@@ -72,19 +80,34 @@ class LanguageModel:
         body = tokens[:-1] if tokens[-1] in self._ends else tokens
         return str(self.tokenizer.decode(body))
 
-    def respond(
-        self, prompts: Sequence[Messages], known: dict[Tokens, str] | None = None
-    ) -> list[str]:
-        """The greedy reply to each prompt. `known` keeps replies while the weights stand still."""
-        replies = {} if known is None else known
-        encoded = [self.encode_prompt(messages) for messages in prompts]
-        distinct = sorted(set(encoded) - replies.keys(), key=lambda tokens: (len(tokens), tokens))
-        size = max(1, _TOKENS_AT_ONCE // max(map(len, encoded)))
-        for start in range(0, len(distinct), size):
-            batch = distinct[start : start + size]
-            for prompt, (reply,) in zip(batch, self.sample(batch), strict=True):
-                replies[prompt] = self.decode(reply)
-        return [replies[prompt] for prompt in encoded]
+    def question(self, game: Game, rollout: Rollout, *, legal_only: bool) -> Question:
+        legal = game.legal_replies(rollout) if legal_only else ()
+        return Question(
+            self.encode_prompt(game.prompt(rollout)), tuple(map(self.encode_reply, legal))
+        )
+
+    def respond(self, prompts: Sequence[Messages]) -> list[str]:
+        """The greedy reply to each prompt."""
+        return self._answer([Question(self.encode_prompt(each)) for each in prompts], {})
+
+    def player(self, game: Game, *, legal_only: bool = False) -> Player:
+        """Greedy play. It remembers its replies, so make a new one whenever the weights move."""
+        known: dict[Question, str] = {}
+        return lambda rollouts: self._answer(
+            [self.question(game, each, legal_only=legal_only) for each in rollouts], known
+        )
+
+    def _answer(self, questions: Sequence[Question], known: dict[Question, str]) -> list[str]:
+        new = sorted(set(questions) - known.keys(), key=lambda each: (len(each.prompt), each))
+        size = max(1, _TOKENS_AT_ONCE // max(len(each.prompt) for each in questions))
+        for start in range(0, len(new), size):
+            batch = new[start : start + size]
+            prompts, allowed = zip(*batch, strict=True)
+            for question, (reply,) in zip(
+                batch, self.sample(prompts, allowed=allowed), strict=True
+            ):
+                known[question] = self.decode(reply)
+        return [known[question] for question in questions]
 
     def sample(
         self,
@@ -96,8 +119,8 @@ class LanguageModel:
     ) -> list[list[Tokens]]:
         """`count` replies to each prompt, from among its `allowed` ones if it has any.
 
-        A prompt is read once, and replies are computed together until they differ. That makes a
-        group of eight about as cheap as one reply, which `generate` cannot do.
+        A prompt is read once, and replies are computed together until they differ. `generate` would
+        read the prompt again for each reply.
         """
         generator = torch.Generator(self.device).manual_seed(seed)
         replies: list[list[Tokens]] = [[] for _ in prompts]
@@ -192,4 +215,8 @@ def _load(settings: GrpoSettings, device: Any) -> tuple[Any, Any]:
             f"model: {settings.model} has no chat template; use an instruct one"
         )
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    for layer in base.modules():
+        # Sampling would make bitsandbytes repack the weights for a kernel that cannot be trained.
+        if hasattr(layer, "support_avx512bf16_for_cpu"):
+            layer.support_avx512bf16_for_cpu = False
     return tokenizer, base

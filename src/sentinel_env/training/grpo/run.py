@@ -104,11 +104,11 @@ def _test(
     process = process_state()
     seeds = range(process.process_index, episodes, process.num_processes)
     advance = partial(on_progress, f"Scoring: {stage}")
-    respond = partial(model.respond, known={})
+    player = model.player(game)
     records: list[EpisodeRecord] = []
     advance(0, len(seeds))
     for start in range(0, len(seeds), _EPISODES_AT_ONCE):
-        records += game.test(seeds[start : start + _EPISODES_AT_ONCE], respond, stage)
+        records += game.test(seeds[start : start + _EPISODES_AT_ONCE], player, stage)
         advance(len(records), len(seeds))
     return sorted(gather_object(records), key=lambda record: record.seed)
 

@@ -45,6 +45,7 @@ def warm_start(
         **_shared_arguments(settings, "warm_start", steps),
         per_device_train_batch_size=settings.batch_size,
         learning_rate=settings.warm_start_rate,
+        warmup_steps=min(_WARMUP_STEPS, steps // 10),
     )
     trainer = _ImitationTrainer(model.network, arguments, collate, examples)
     return [entry["loss"] for entry in _train(trainer, _Hooks(on_step))]
@@ -64,7 +65,7 @@ def reinforce(
         temperature=settings.temperature,
         beta=settings.kl_weight,
         learning_rate=settings.learning_rate,
-        lr_scheduler_type="constant_with_warmup",
+        lr_scheduler_type="constant",  # so that a resumed run may be given more steps
         # Scaled within its group, a rare disaster would count for no more than a small slip.
         scale_rewards="batch",
         pad_to_multiple_of=None,
@@ -97,16 +98,15 @@ def reinforce(
 def _play_one_turn(model: LanguageModel, pool: EpisodePool, settings: GrpoSettings) -> Any:
     """Sample a group of replies at each episode's current turn, value them, and move on."""
     game, rollouts, size = pool.game, pool.rollouts, settings.group_size
-    prompts = [model.encode_prompt(game.prompt(rollout)) for rollout in rollouts]
-    allowed = None
-    if settings.legal_only:
-        allowed = [list(map(model.encode_reply, game.legal_replies(each))) for each in rollouts]
+    questions = [model.question(game, each, legal_only=settings.legal_only) for each in rollouts]
+    prompts, allowed = zip(*questions, strict=True)
     seed = pool.draws("sampling").below(2**32)
     groups = model.sample(prompts, size, settings.temperature, seed, allowed)
     texts = [list(map(model.decode, group)) for group in groups]
+    player = model.player(game, legal_only=settings.legal_only)
     scores = game.rewards(
         [(each, text) for each, group in zip(rollouts, texts, strict=True) for text in group],
-        model.respond if settings.finish_with == "model" else None,
+        player if settings.finish_with == "model" else None,
     )
     tied = [len(set(scores[start : start + size])) == 1 for start in range(0, len(scores), size)]
     measures = {"tied_groups": [fmean(tied)], "episode_score": pool.advance(texts)}
@@ -175,7 +175,6 @@ def _shared_arguments(settings: GrpoSettings, stage: str, steps: int) -> dict[st
     return {
         "output_dir": str(settings.output / "checkpoints" / stage),
         "max_steps": steps,
-        "warmup_steps": min(_WARMUP_STEPS, steps // 10),
         "gradient_accumulation_steps": settings.accumulate,
         "save_steps": settings.save_every,
         "save_total_limit": 2,
