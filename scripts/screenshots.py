@@ -7,7 +7,7 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page
 
 ROOT = Path(__file__).parents[1]
@@ -24,7 +24,8 @@ TABS = {"Play": ".advice", "Compare": ".cast", "API": ".curl", "About": ".readin
 
 def save(page: Page, path: Path) -> None:
     page.screenshot(path=path, full_page=True)
-    Image.open(path).convert("RGB").save(path, optimize=True)
+    # Six bits a channel look the same, in a smaller file.
+    ImageOps.posterize(Image.open(path).convert("RGB"), 6).save(path, optimize=True)
     print(path)
 
 
