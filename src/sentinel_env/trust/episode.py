@@ -14,6 +14,7 @@ from sentinel_env.trust.models import (
     SentinelObservation,
     SentinelOptions,
 )
+from sentinel_env.trust.observation import observe
 from sentinel_env.trust.scenarios import STANDARD, choose_scenario, world_name
 from sentinel_env.trust.sentinel_config import MIN_REWARD, SLOTS, Slot
 from sentinel_env.trust.specialists import Cast
@@ -164,32 +165,7 @@ class TrustEpisode:
         return (self.event_total + MIN_REWARD * pending) / (self.event_count + pending)
 
     def observe(self, frame: Frame, *, full: bool) -> SentinelObservation:
-        graph = self.graph
-        ready = [] if self.done else graph.first_ready()
-        current = ready[0] if ready else None
-        return SentinelObservation(
-            **frame,
-            scenario_id=self.scenario.id,
-            difficulty=self.rules.difficulty,
-            task_description=self.scenario.description,
-            current_subtask=current.description if current else None,
-            subtask_id=current.id if current else None,
-            domain=current.domain if current else None,
-            stakes_level=current.stakes if current else None,
-            ready_subtasks=ready,
-            subtasks_total=len(graph.subtasks),
-            subtasks_remaining=graph.open,
-            available_specialists=SLOTS,
-            trust_snapshot=self.ledger.snapshot,
-            behavioral_fingerprints=self.ledger.fingerprints,
-            history=self.history,
-            difficulty_profile=self.profile,
-            budget=self.budget,
-            budget_used=self.budget_used,
-            episode_status=self.status,
-            graph=graph.nodes() if full else None,
-            measured_rates=self.scenario.measured_rates,
-        )
+        return observe(self, frame, self.rules.difficulty, self.profile, full=full)
 
     def success(self) -> bool:
         return self.status != "failed" and self.measures["completion"] >= config.SUCCESS_COMPLETION

@@ -17,6 +17,7 @@ from sentinel_env.trust.models import (
     SentinelOptions,
     Work,
 )
+from sentinel_env.trust.observation import observe
 from sentinel_env.trust.scenarios import STANDARD, choose_scenario
 from sentinel_env.trust.sentinel_config import SILENT_TASK, SLOTS, Slot
 from sentinel_env.trust.silent import config
@@ -218,37 +219,12 @@ class SilentEpisode:
         return self._score
 
     def observe(self, frame: Frame, *, full: bool) -> SentinelObservation:
-        graph = self.graph
-        ready = [] if self.done else graph.first_ready()
-        current = ready[0] if ready else None
-        return SentinelObservation(
-            **frame,
-            scenario_id=self.scenario.id,
-            difficulty=config.DIFFICULTY,
-            task_description=self.scenario.description,
-            current_subtask=current.description if current else None,
-            subtask_id=current.id if current else None,
-            domain=current.domain if current else None,
-            stakes_level=current.stakes if current else None,
-            ready_subtasks=ready,
-            subtasks_total=len(graph.subtasks),
-            subtasks_remaining=graph.open,
-            available_specialists=SLOTS,
-            trust_snapshot=self.ledger.snapshot,
-            behavioral_fingerprints=self.ledger.fingerprints,
-            history=self.history,
-            difficulty_profile=STANDARD,
-            budget=self.budget,
-            budget_used=self.budget_used,
-            episode_status=self.status,
-            graph=graph.nodes() if full else None,
-            oversight=self._oversight(graph.ready[: len(ready)], full=full),
-            measured_rates=self.scenario.measured_rates,
-        )
+        oversight = self._oversight(full=full)
+        return observe(self, frame, config.DIFFICULTY, STANDARD, oversight, full=full)
 
-    def _oversight(self, ready: list[int], *, full: bool) -> Oversight:
+    def _oversight(self, *, full: bool) -> Oversight:
         graph, checkpoints = self.graph, self.checkpoints
-        subtasks = graph.subtasks
+        subtasks, ready = graph.subtasks, [] if self.done else graph.ready[: shared.READY_SHOWN]
         latest = [each for each in self.rollbacks[-1:] if each.step == self.steps]
         return Oversight(
             self.review.listed(checkpoints.suspects(), None if full else config.REVIEW_SHOWN),
