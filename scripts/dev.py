@@ -69,6 +69,7 @@ def test(arguments: list[str]) -> None:
     run(tool("lint-imports"))
     if "--all" in arguments:
         prepare_full_run()
+        run(shutil.which("npm") or "npm", "run", "--silent", "lint")
     # The tests run in several processes already; threads in each would only fight for the cores.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     run(tool("python"), "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile", *arguments)

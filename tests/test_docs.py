@@ -1,10 +1,12 @@
 """The docs' snippets run, their links lead somewhere, and their ports agree."""
 
 import re
+import tomllib
 
 import pytest
 import yaml
 
+from sentinel_env import __version__
 from support.pages import PAGES, needs_extras, run_python_blocks, snippets
 from support.servers import ROOT
 
@@ -28,3 +30,9 @@ def test_everything_agrees_on_the_port():
     assert front_matter["app_port"] == yaml.safe_load((ROOT / "openenv.yaml").read_text())["port"]
     assert f"EXPOSE {front_matter['app_port']}\n" in (ROOT / "Dockerfile").read_text()
     assert f"127.0.0.1:{front_matter['app_port']}" in (ROOT / "README.md").read_text()
+
+
+def test_everything_agrees_on_the_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    manifest = yaml.safe_load((ROOT / "openenv.yaml").read_text())
+    assert project["version"] == manifest["version"] == __version__

@@ -100,3 +100,8 @@ def test_a_mistake_is_one_line_and_status_2(flags, cause):
     assert (ran.status, ran.out) == (2, "")
     assert cause in ran.err.splitlines()[-1]
     assert "Traceback" not in ran.err
+
+
+def test_on_a_server_the_oracle_is_left_out(server):
+    ran = command("evaluate", "--task", 1, "--episodes", 1, "--url", server.url)
+    assert (ran.status, "bayes" in ran.out, "oracle" in ran.out) == (0, True, False)

@@ -95,3 +95,9 @@ def test_several_workers_need_redis():
 def test_a_bad_setting_is_named(monkeypatch):
     monkeypatch.setenv("SENTINEL_SESSION_TTL_SECONDS", "soon")
     assert "SENTINEL_SESSION_TTL_SECONDS" in command("serve").err
+
+
+def test_a_busy_port_is_one_line(server):
+    ran = command("serve", "--port", server.port)
+    (line,) = ran.err.splitlines()
+    assert (ran.status, "cannot listen" in line) == (2, True)

@@ -144,3 +144,26 @@ class StoreContract:
             time.sleep(0.1)
             assert refusal(http.get("/state", params=older))[:2] == (410, "session_expired")
             assert http.get("/health").json()["sessions"] == 0
+
+    def test_a_large_inline_mission_takes_several_places(self, launch):
+        subtask = {"description": "x" * 100, "domain": "PLAN", "stakes": 0.1}
+        mission = {"name": "long", "subtasks": [{"id": n, **subtask} for n in range(30)]}
+        with launch(session_max_active=4) as server:
+            http = server.http
+            busy, *idle = (start(http) for _ in range(4))
+            step_all(http, busy, [SKIP])
+            large = start(http, mission=mission)
+            assert {http.get("/state", params=each).status_code for each in idle} == {410}
+            step_all(http, large, [SKIP])
+            assert http.post("/reset").status_code == 503
+            http.delete("/session", params=large)
+            kept = start(http)
+            step_all(http, start(http), [SKIP])
+            assert http.post("/reset", json={"mission": mission}).status_code == 503
+            assert http.get("/state", params=kept).status_code == 200
+
+    def test_many_resets_of_one_run_are_all_counted(self, pair):
+        run = {"task_type": "task2", "split": "test", "run_id": "crowd"}
+        with ThreadPoolExecutor(64) as threads:
+            list(threads.map(lambda turn: start(pair[turn % 2], **run), range(128)))
+        assert pair[0].get("/leaderboard").json()["tasks"]["task2"][0]["episodes"] == 128

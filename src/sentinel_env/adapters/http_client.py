@@ -9,7 +9,8 @@ from typing import Any, Self
 import httpx
 import orjson
 
-from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
+from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError, quote
+from sentinel_env.core.fields import clip_text
 from sentinel_env.core.models import State, StepResult
 from sentinel_env.core.policy import Move
 from sentinel_env.core.record import EpisodeRecord, parse_record
@@ -28,7 +29,7 @@ class ServerError(SentinelError):
 
 
 class HttpEnv:
-    """reset, step, state and record, as in process. A step that is retried acts once.
+    """The methods of an environment in process. A step that is retried acts once.
 
     `url` is the server's root or the environment's own base URL. The API key defaults to
     SENTINEL_API_KEY. Failures are retried for `patience` seconds.
@@ -44,6 +45,8 @@ class HttpEnv:
     ) -> None:
         root, _, named = url.strip().rstrip("/").partition("/envs/")
         self.spec = get_spec(named or env) if isinstance(env, str) else env
+        if named not in ("", self.spec.name):
+            raise InvalidInputError(f"url: it names {quote(named)}, and env is {self.spec.name}")
         self._patience = patience
         self.session_id: str | None = None
         self._step_count = 0
@@ -52,7 +55,7 @@ class HttpEnv:
         key = api_key or os.environ.get("SENTINEL_API_KEY")
         try:
             self._http = httpx.Client(
-                base_url=f"{root}/envs/{named or self.spec.name}",
+                base_url=f"{root}/envs/{self.spec.name}",
                 headers={"Authorization": f"Bearer {key}"} if key else None,
                 timeout=30,
             )
@@ -60,23 +63,35 @@ class HttpEnv:
             raise InvalidInputError(f"url: {error}") from None
 
     def reset(self, **options: Any) -> StepResult[Any]:
-        body = orjson.dumps(options, default=lambda model: model.model_dump(mode="json"))
+        body = _encode({**self.spec.default_options, **options})
         reply = self._request("POST", "/reset", content=body)
         self._release()
         self.session_id = reply["session_id"]
+        if (version := reply["info"]["rules_version"]) != self.spec.rules_version:
+            raise ServerError(
+                f"the server has rules version {version}, and this client {self.spec.rules_version}"
+            )
         return self._result(reply)
 
     def step(self, action: Move) -> StepResult[Any]:
-        fields = action if isinstance(action, Mapping) else action.model_dump(exclude_none=True)
-        body = {**self._session(), "expected_step": self._step_count, "action": dict(fields)}
-        return self._result(self._request("POST", "/step", content=orjson.dumps(body)))
+        if isinstance(action, Mapping):
+            action = dict(action)
+            if isinstance(text := action.get("text"), str):
+                action["text"] = clip_text(text, len(text))
+        body = _encode({**self._session(), "expected_step": self._step_count, "action": action})
+        return self._result(self._request("POST", "/step", content=body))
 
     def state(self) -> State:
         reply = self._request("GET", "/state", params=self._session())
         return self.spec.state_model.model_validate(reply)
 
+    def reward_report(self) -> list[dict[str, Any]]:
+        return list(self._request("GET", "/reward-report", params=self._session())["events"])
+
     def record(self, policy: str | None = None) -> EpisodeRecord:
         reply = self._request("GET", "/episode", params=self._session())
+        if reply["data_digest"] != self.spec.data_digest:
+            raise ServerError("the server plays other data; give it and the client the same --data")
         return parse_record({**reply, "policy": policy})
 
     def close(self) -> None:
@@ -123,6 +138,13 @@ class HttpEnv:
                     return _read(response)
             time.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+
+
+def _encode(fields: dict[str, Any]) -> bytes:
+    try:
+        return orjson.dumps(fields, lambda model: model.model_dump(mode="json", exclude_none=True))
+    except orjson.JSONEncodeError as error:
+        raise InvalidInputError(f"this cannot be sent as JSON: {error}") from None
 
 
 def _read(response: httpx.Response) -> dict[str, Any]:

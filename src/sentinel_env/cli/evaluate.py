@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +11,7 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, progress_bar
+from sentinel_env.cli.frontier import run_frontier
 from sentinel_env.cli.report import print_report
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.record import EpisodeRecord
@@ -45,11 +45,12 @@ def evaluate(
 ) -> None:
     """Compare policies on shared seeds: means, 95% intervals and paired differences."""
     options = flags.reset_options(split, option) | ({"adaptive": True} if adaptive else {})
-    plan = partial(_plan, env, data, task, policy or [], range(seed, seed + episodes), options)
+    seeds = range(seed, seed + episodes)
+    plan = partial(_plan, env, data, task, policy or [], seeds, options, remote=bool(url))
     if frontier:
         if url or output or plot or save or jobs > 1:
             raise InvalidInputError("--frontier takes no --url, --jobs, --output, --plot or --save")
-        import_module("sentinel_env.cli.frontier").run_frontier(plan(), frontier, as_json=json)
+        run_frontier(plan(), frontier, as_json=json)
         return
     if plot:
         check_chart_path(plot)
@@ -70,14 +71,25 @@ def evaluate(
 
 
 def _plan(
-    env: str, data: Path | None, task: str, names: list[str], seeds: range, options: dict[str, Any]
+    env: str,
+    data: Path | None,
+    task: str,
+    names: list[str],
+    seeds: range,
+    options: dict[str, Any],
+    *,
+    remote: bool,
 ) -> list[Run]:
     spec = get_spec(env, data)
     policies = [resolve_policy(spec, name) for name in dict.fromkeys(names)]
+    for each in policies:
+        if remote and each.oracle:
+            raise InvalidInputError(f"policy: {each.name} is an oracle, and plays only in process")
+    policies = policies or [each for each in spec.baselines if not (remote and each.oracle)]
     runs = [
-        Run(spec, name, each, seeds, options)
+        Run(spec, name, each, seeds, options, data.name if data else None)
         for name in flags.task_names(spec, task)
-        for each in policies or spec.baselines
+        for each in policies
         if each.plays(name)
     ]
     if not runs:

@@ -1,6 +1,7 @@
 """sentinel-env serve."""
 
 import os
+import socket
 import sys
 from typing import Annotated
 
@@ -33,6 +34,11 @@ def serve(
             "set SENTINEL_REDIS_URL so that they share them"
         )
     app = create_app(settings)
+    try:  # uvicorn would say so only after the address had been announced
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        raise InvalidInputError(f"cannot listen on {host}:{port}: {error.strerror}") from None
     # Workers are new processes, which build the app again from the environment.
     os.environ.update(SENTINEL_ENV=settings.env, SENTINEL_DATA=str(settings.data or ""))
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
@@ -46,6 +52,7 @@ def serve(
         # An access log would halve the speed, and show session ids.
         log_level="warning",
         access_log=False,
+        server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         ws_max_size=MAX_BODY_BYTES,

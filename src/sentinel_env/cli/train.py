@@ -1,11 +1,11 @@
 """sentinel-env train: the learners."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from sentinel_env.cli.console import new_app
+from sentinel_env.cli.train_cpu import cpu
+from sentinel_env.cli.train_grpo import grpo
+from sentinel_env.cli.train_minmax import minmax
+from sentinel_env.cli.train_study import study
 
 train = new_app("Train a policy.")
-for name in ("cpu", "grpo", "study", "minmax"):
-    if find_spec(f"sentinel_env.cli.train_{name}"):
-        train.command(name)(getattr(import_module(f"sentinel_env.cli.train_{name}"), name))
+for command in (cpu, grpo, study, minmax):
+    train.command()(command)

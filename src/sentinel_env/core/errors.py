@@ -9,6 +9,8 @@ from pydantic_core import ErrorDetails
 
 _QUOTE_LIMIT = 60
 _PROBLEMS_SHOWN = 3
+# pydantic builds its whole report or none of it, which past this many would stall a server.
+_PROBLEMS_READ = 10_000
 
 
 class SentinelError(Exception):
@@ -61,6 +63,8 @@ def not_one_of(field: str, value: object, allowed: Iterable[str]) -> InvalidInpu
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:
     """Turn pydantic's report into one line that names each field and what it allows."""
+    if error.error_count() > _PROBLEMS_READ:
+        return f"{error.error_count():,} fields are unknown or wrong"
     problems = error.errors(include_url=False)[:_PROBLEMS_SHOWN]
     return "; ".join(_describe(problem, model) for problem in problems)
 

@@ -38,7 +38,7 @@ def parse_record(value: object, place: str = "record") -> EpisodeRecord:
     version = value.get("format_version") if isinstance(value, dict) else None
     if version is None:
         raise InvalidInputError(f"{place}: not an episode record, as it has no format_version")
-    if version != RECORD_FORMAT:
+    if version not in (RECORD_FORMAT, str(RECORD_FORMAT)):
         raise InvalidInputError(
             f"{place}: format_version is {quote(version)}, and this release reads {RECORD_FORMAT}"
         )

@@ -1,11 +1,12 @@
 """Which environments exist. Each is imported only when it is first used."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.environment import AnyEnvironment, Environment
-from sentinel_env.core.errors import InvalidInputError, not_one_of
+from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 from sentinel_env.core.spec import AnySpec
 
 DEFAULT_ENV = "trust"
@@ -13,16 +14,17 @@ DEFAULT_ENV = "trust"
 # Each module has a `SPEC`.
 _REGISTRY: dict[str, str | AnySpec] = {
     "trust": "sentinel_env.trust.spec",
-    **{
-        name: f"sentinel_env.arenas.{name}.spec"
-        for name in ("guardrail", "triage", "epistemic", "watchdog")
-        if (Path(__file__).parents[1] / "arenas" / name / "spec.py").exists()
-    },
+    "guardrail": "sentinel_env.arenas.guardrail.spec",
+    "triage": "sentinel_env.arenas.triage.spec",
+    "epistemic": "sentinel_env.arenas.epistemic.spec",
+    "watchdog": "sentinel_env.arenas.watchdog.spec",
 }
 
 
 def register(spec: AnySpec) -> None:
     """Add an environment from outside this package."""
+    if not re.fullmatch(r"[a-z][a-z0-9_-]*", spec.name):
+        raise InvalidInputError(f"name: {quote(spec.name)} should be a lower-case word, for URLs")
     if _REGISTRY.setdefault(spec.name, spec) is not spec:
         raise InvalidInputError(f"an environment named {spec.name} is already registered")
 

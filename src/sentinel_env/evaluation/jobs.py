@@ -29,17 +29,16 @@ def playing(
         return
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (plan,))
 
-    def submit(index: int) -> list[Future[list[EpisodeRecord]]]:
+    def submit(index: int) -> Iterator[EpisodeRecord]:
         run, done = runs[index], earlier[index]
-        if run.adaptive:
-            return [pool.submit(_play_batch, index, run.seeds, connect, done)]
-        return [
-            pool.submit(_play_batch, index, run.seeds[at : at + _EPISODES_A_BATCH], connect, ())
-            for at in range(len(done), len(run.seeds), _EPISODES_A_BATCH)
-        ]
+        if run.adaptive:  # each episode waits for the last, so there is nothing to share out
+            return play_run(run, connect, done)
+        starts = range(len(done), len(run.seeds), _EPISODES_A_BATCH)
+        batches = (run.seeds[start : start + _EPISODES_A_BATCH] for start in starts)
+        return _drain([pool.submit(_play_batch, index, seeds, connect) for seeds in batches])
 
     try:
-        yield [_drain(submit(index)) for index in range(len(runs))]
+        yield [submit(index) for index in range(len(runs))]
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -62,7 +61,5 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def _play_batch(
-    index: int, seeds: Sequence[int], connect: Connect, earlier: Sequence[EpisodeRecord]
-) -> list[EpisodeRecord]:
-    return list(play_run(replace(_worker_runs[index], seeds=seeds), connect, earlier))
+def _play_batch(index: int, seeds: Sequence[int], connect: Connect) -> list[EpisodeRecord]:
+    return list(play_run(replace(_worker_runs[index], seeds=seeds), connect))

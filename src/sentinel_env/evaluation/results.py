@@ -32,6 +32,8 @@ class Result(BaseModel):
     rules_version: int
     first_seed: int
     options: dict[str, Any]
+    data_file: str | None = None
+    description: str = Field("", description="The policy's; for an LLM, the model's name.")
 
 
 class Difference(BaseModel):
@@ -86,6 +88,8 @@ class Tally:
             rules_version=run.spec.rules_version,
             first_seed=run.seeds[0],
             options=dict(run.options),
+            data_file=run.data_file,
+            description=run.policy.description,
         )
 
 

@@ -25,6 +25,7 @@ class Run:
     policy: PolicySpec[Any]
     seeds: Sequence[int]
     options: Mapping[str, Any] = field(default_factory=dict)
+    data_file: str | None = None
 
     def episode_options(self, seed: int) -> dict[str, Any]:
         return {**self.options, "task_type": self.task, "seed": seed}

@@ -7,10 +7,10 @@ from functools import cache
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from sentinel_env import __version__
 from sentinel_env.core.fields import validate
 from sentinel_env.core.registry import environment_names, get_spec
 from sentinel_env.core.spec import Page
+from sentinel_env.core.version import __version__
 from sentinel_env.server import metrics
 from sentinel_env.server.http import summarise
 from sentinel_env.server.openapi import reset_request

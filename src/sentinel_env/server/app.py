@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from sentinel_env import __version__
 from sentinel_env.core.errors import InvalidInputError, SentinelError, require_extra
 from sentinel_env.core.registry import environment_names, get_spec
+from sentinel_env.core.version import __version__
 from sentinel_env.server import metrics
 from sentinel_env.server.about import about_routes
 from sentinel_env.server.dashboard.routes import add_dashboard

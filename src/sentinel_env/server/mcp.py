@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Header, Request, Response
 
-from sentinel_env import __version__
 from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
+from sentinel_env.core.version import __version__
 from sentinel_env.server.errors import SessionGoneError, UnknownSessionError
 from sentinel_env.server.metrics import ERRORS
 from sentinel_env.server.tools import Toolbox

@@ -20,16 +20,21 @@ class Ticket:
 
     curriculum: str | None = None
     row: str | None = None
+    row_token: str | None = None
     agent_name: str | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Session:
-    """A reset in place keeps `id` and makes a new Session, so `token` names the episode."""
+    """A reset in place keeps `id` and makes a new Session, so `token` names the episode.
+
+    It counts `places` times toward the store's limit: more than once if its options are large.
+    """
 
     id: str
     env: AnyEnvironment
     ticket: Ticket
+    places: int = 1
     token: str = field(default_factory=new_token)
 
     def play(self, action: dict[str, Any], expected_step: int | None) -> bool:

@@ -15,6 +15,10 @@ from sentinel_env.server.errors import StoreUnavailableError
 from sentinel_env.server.session import Session, Ticket, new_token
 from sentinel_env.server.standings import Standings
 from sentinel_env.server.stores.base import SessionStore
+from sentinel_env.server.wire import encode
+
+# Options as large as an inline mission count for several sessions, which bounds their memory.
+BYTES_A_PLACE = 2048
 
 _LOG = logging.getLogger(__name__)
 
@@ -49,20 +53,22 @@ class Site:
         """Start an episode, in a new session or in place of the one in `session_id`."""
         own = {name: fields.pop(name) for name in _SESSION_OPTIONS if name in fields}
         asked, options = validate(SessionOptions, own), self.spec.parse_options(fields)
-        curriculum_key = row = None
+        curriculum_key = row = row_token = None
         if options.adaptive and self.curricula:
             key = self.curricula.key(asked.curriculum_id)
             if shaped := (await self.curricula.load(key)).shape(options):
                 options, curriculum_key = options.model_copy(update=shaped), key
-        if asked.run_id and self.standings.is_ranked(options):
-            row = secret_key(asked.run_id, options.task_type, str(self.spec.rules_version))
         env = Environment(self.spec)
         env.begin(options)
-        ticket = Ticket(curriculum_key, row, asked.agent_name)
-        session = Session(session_id or new_token(), env, ticket)
+        if asked.run_id and self.standings.is_ranked(options):
+            row = secret_key(asked.run_id, options.task_type, str(self.spec.rules_version))
+            row_token = await self.standings.enter(row, options.task_type, asked.agent_name)
+        ticket = Ticket(curriculum_key, row, row_token, asked.agent_name)
+        places = min(1 + len(encode(fields)) // BYTES_A_PLACE, self.settings.session_max_active)
+        session = Session(session_id or new_token(), env, ticket, places)
         envelope = session.envelope()
         await self.store.add(session)
-        await self.standings.count(session)
+        await self.standings.count(ticket)
         metrics.RESETS.labels(self.spec.name).inc()
         if asked.run_id:
             envelope["info"]["ranked"] = row is not None
@@ -85,7 +91,7 @@ class Site:
         env, ticket, outcome = session.env, session.ticket, session.env.outcome()
         metrics.SCORES.labels(self.spec.name, env.options.task_type).observe(outcome.score)
         try:
-            await self.standings.count(session, outcome.score)
+            await self.standings.count(ticket, outcome.score)
             if ticket.curriculum and self.curricula:
                 await self.curricula.learn(ticket.curriculum, env.options, outcome)
             await self.standings.log(session, outcome)

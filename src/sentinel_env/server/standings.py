@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from sentinel_env.core.models import Options, Outcome, rounded
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.server.session import Session
+from sentinel_env.server.session import Session, Ticket, new_token
 from sentinel_env.server.stores.base import SessionStore
+from sentinel_env.server.wire import encode
 
 STANDINGS_FORMAT = 1
 MIN_RANKED_EPISODES = 10
@@ -21,9 +22,13 @@ _FREE_OPTIONS = {"task_type", "split", "reward_mode", "include_prompt", "episode
 
 
 class Row(BaseModel):
-    """One run on one task. An episode counts from its reset, so that quitting cannot pay."""
+    """One run on one task. An episode counts from its reset, so that quitting cannot pay.
+
+    A row that is dropped and begun again has a new `token`, so older episodes cannot join it.
+    """
 
     format_version: int = STANDINGS_FORMAT
+    token: str
     task: str
     agent_name: str
     rules_version: int
@@ -45,36 +50,58 @@ class Standings:
     def __init__(self, spec: AnySpec, store: SessionStore) -> None:
         self._spec, self._store = spec, store
         self._rows, self._log = f"rows:{spec.name}", f"log:{spec.name}"
+        # Copies of rows with enough finished episodes, which a flood of new runs cannot push out.
+        self._proven = f"proven:{spec.name}"
 
     def is_ranked(self, options: Options) -> bool:
         """Only the standard game on the test split, with a seed that the server chooses."""
         changed = options.model_dump(exclude=_FREE_OPTIONS, exclude_defaults=True)
         return options.split == "test" and not changed and self._spec.data_digest is None
 
-    async def count(self, session: Session, score: float | None = None) -> None:
-        """Add a start to the session's row, or, given its score, a finish."""
-        if session.ticket.row is None:
-            return
-        blank = Row(
-            task=session.env.options.task_type,
-            agent_name=session.ticket.agent_name or "anonymous",
+    async def enter(self, key: str, task: str, agent_name: str | None) -> str:
+        """Make sure that a run has its row, and give the row's token."""
+        proven = await self._store.read(self._proven, key)
+        row = Row(
+            token=new_token(),
+            task=task,
+            agent_name=agent_name or "anonymous",
             rules_version=self._spec.rules_version,
         )
 
         def edit(stored: bytes | None) -> bytes:
-            row = Row.model_validate_json(stored) if stored else blank.model_copy()
-            if score is None:
-                row.started += 1
-            elif row.finished < row.started:  # else the row was dropped in between
-                row.finished += 1
-                row.total += score
-            return row.model_dump_json().encode()
+            nonlocal row
+            row = Row.model_validate_json(known) if (known := stored or proven) else row
+            return encode(row)
 
-        await self._store.change(self._rows, session.ticket.row, edit)
+        await self._store.change(self._rows, key, edit)
+        return row.token
+
+    async def count(self, ticket: Ticket, score: float | None = None) -> None:
+        """Add a start to the ticket's row, or, given its score, a finish."""
+        if ticket.row is None:
+            return
+        stored_before = await self._store.read(self._rows, ticket.row)
+        if stored_before is None:
+            return
+        row = Row.model_validate_json(stored_before)
+
+        def edit(stored: bytes | None) -> bytes:
+            nonlocal row
+            row = Row.model_validate_json(stored or stored_before)
+            if row.token == ticket.row_token:
+                row.started += score is None
+                row.finished += score is not None
+                row.total += score or 0.0
+            return encode(row)
+
+        await self._store.change(self._rows, ticket.row, edit)
+        if row.finished >= MIN_RANKED_EPISODES:
+            await self._store.change(self._proven, ticket.row, lambda _: encode(row))
 
     async def leaderboard(self) -> dict[str, list[dict[str, Any]]]:
         board: dict[str, list[dict[str, Any]]] = {task.name: [] for task in self._spec.tasks}
-        for row in map(Row.model_validate_json, await self._store.read_all(self._rows)):
+        stored = await self._store.read_all(self._proven) + await self._store.read_all(self._rows)
+        for row in {row.token: row for row in map(Row.model_validate_json, stored)}.values():
             current = row.rules_version == self._spec.rules_version and row.task in board
             if current and row.started >= MIN_RANKED_EPISODES:
                 board[row.task].append(row.public())

@@ -15,7 +15,7 @@ from sentinel_env.server.settings import MAX_BODY_BYTES
 from sentinel_env.server.tools import Toolbox
 from sentinel_env.server.wire import as_object, decode_object, encode, too_large
 
-_NORMAL, _POLICY, _TOO_BIG, _TRY_LATER = 1000, 1008, 1009, 1013
+_NORMAL, _POLICY, _TOO_BIG, _RESTARTING, _TRY_LATER = 1000, 1008, 1009, 1012, 1013
 
 
 def _error(code: str, message: str, cause: str) -> dict[str, Any]:
@@ -71,6 +71,8 @@ class Connection:
                 if reply is None:
                     return await socket.close(_NORMAL)
                 await socket.send({"type": "websocket.send", "text": encode(reply).decode()})
+        # When it is this worker that is leaving, the client may attach to another.
+        self._owned &= message.get("code") != _RESTARTING
         return None
 
     async def _reply(self, frame: str | bytes) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """64 retrying clients play on while workers, or Redis, are killed outright."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -16,8 +17,12 @@ SECONDS_BETWEEN_KILLS = 3
 
 
 def kill_a_worker(server, redis):
-    children = psutil.Process(server.process.pid).children()
-    workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    """The older of this server's two workers, once the last one killed has been replaced."""
+    workers = []
+    for child in psutil.Process(server.process.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            if "spawn_main" in " ".join(child.cmdline()):
+                workers.append(child)
     if len(workers) < 2:
         return False
     min(workers, key=psutil.Process.create_time).kill()

@@ -4,9 +4,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from websockets.sync.client import connect
 
 from support.games import GAMES
-from support.playing import SKIP, refusal, solo, start, step_all
+from support.playing import SKIP, ask, refusal, solo, start, step_all
 from support.redis_server import running_redis
 from support.servers import running_server, wait_until
 from support.store_contract import StoreContract
@@ -73,6 +74,15 @@ def test_a_step_that_timed_out_acts_once_when_retried(redis, pair):
     finally:
         redis.process.send_signal(signal.SIGCONT)
     assert step_all(pair[0], session, [step])[0]["observation"]["step_count"] == 1
+
+
+def test_a_socket_s_episode_outlives_its_worker(redis, pair):
+    with running_server(redis_url=redis.url) as leaving, connect(f"{leaving.ws_url}/ws") as socket:
+        session = {"session_id": ask(socket, "reset")["data"]["session_id"]}
+        ask(socket, "step", SKIP)
+        leaving.process.terminate()
+        leaving.process.wait(30)
+    assert pair[0].get("/state", params=session).json()["step_count"] == 1
 
 
 def restore(redis):

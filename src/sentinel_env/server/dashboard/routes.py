@@ -10,9 +10,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from sentinel_env import __version__
 from sentinel_env.core.fields import Input, validate
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.core.version import __version__
 from sentinel_env.server.dashboard import advice, exhibits, playback
 from sentinel_env.server.site import Site, StepGuard
 from sentinel_env.server.wire import decode_object, json_response, read_body

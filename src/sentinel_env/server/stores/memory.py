@@ -3,6 +3,7 @@
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from math import inf
 from time import monotonic
 from typing import Any, TypeVar
@@ -16,7 +17,7 @@ from sentinel_env.server.stores.base import LOG_SIZE, SHELF_SIZE, SessionStore
 T = TypeVar("T")
 
 
-def put_newest(items: OrderedDict[str, T], key: str, value: T, limit: int) -> None:
+def _put_newest(items: OrderedDict[str, T], key: str, value: T, limit: int) -> None:
     items[key] = value
     items.move_to_end(key)
     if len(items) > limit:
@@ -36,6 +37,7 @@ class MemoryStore(SessionStore):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._held: OrderedDict[str, _Held] = OrderedDict()  # least recently used first
+        self._places = 0
         self._finished: OrderedDict[str, None] = OrderedDict()
         self._fates: OrderedDict[str, str] = OrderedDict()
         self._shelves: defaultdict[str, OrderedDict[str, bytes]] = defaultdict(OrderedDict)
@@ -43,21 +45,33 @@ class MemoryStore(SessionStore):
 
     async def add(self, session: Session) -> None:
         self._expire()
-        if session.id in self._held:
+        replaced = self._held.get(session.id)
+        lacking = self._places + session.places - self.settings.session_max_active
+        victims = self._victims(lacking - (replaced.session.places if replaced else 0), session.id)
+        if replaced:
             self._drop(session.id)
-        elif len(self._held) >= self.settings.session_max_active:
-            self._drop(self._victim(), "evicted")
+        for victim in victims:
+            self._drop(victim, "evicted")
         self._fates.pop(session.id, None)
         self._held[session.id] = _Held(session, monotonic())
+        self._places += session.places
 
-    def _victim(self) -> str:
-        if self._finished:
-            return next(iter(self._finished))
+    def _victims(self, lacking: int, spared: str) -> list[str]:
+        """Who must go to free that many places: the finished, then the least recently used."""
         cutoff = monotonic() - self.settings.session_protect_seconds
-        for session_id, held in self._held.items():
-            if held.stepped_at <= cutoff:
-                return session_id
-        raise no_room()
+        idle = (
+            session_id
+            for session_id, held in self._held.items()
+            if held.stepped_at <= cutoff and session_id not in self._finished
+        )
+        candidates = (each for each in chain(self._finished, idle) if each != spared)
+        victims = []
+        while lacking > 0:
+            if (victim := next(candidates, None)) is None:
+                raise no_room()
+            victims.append(victim)
+            lacking -= self._held[victim].session.places
+        return victims
 
     def _expire(self) -> None:
         cutoff = monotonic() - self.settings.session_ttl_seconds
@@ -65,10 +79,12 @@ class MemoryStore(SessionStore):
             self._drop(oldest.session.id, "expired")
 
     def _drop(self, session_id: str, fate: str | None = None) -> None:
-        self._ring(self._held.pop(session_id).session.token)
+        session = self._held.pop(session_id).session
+        self._places -= session.places
+        self._ring(session.token)
         self._finished.pop(session_id, None)
         if fate:
-            put_newest(self._fates, session_id, fate, self.tombstones)
+            _put_newest(self._fates, session_id, fate, self.tombstones)
 
     def _use(self, spec: AnySpec, session_id: str) -> _Held:
         held, now = self._held.get(session_id), monotonic()
@@ -112,7 +128,7 @@ class MemoryStore(SessionStore):
 
     async def change(self, shelf: str, key: str, edit: Callable[[bytes | None], bytes]) -> None:
         items = self._shelves[shelf]
-        put_newest(items, key, edit(items.get(key)), SHELF_SIZE)
+        _put_newest(items, key, edit(items.get(key)), SHELF_SIZE)
 
     async def read(self, shelf: str, key: str) -> bytes | None:
         return self._shelves[shelf].get(key)

@@ -1,10 +1,12 @@
 -- Every change to the sessions and shelves, each one atomic. ARGV[1] names the operation.
 --
---   sentinel:session:ID   hash: head (JSON), token, env, stepped (ms), watched
+--   sentinel:session:ID   hash: head (JSON), token, env, places, stepped (ms), watched
 --   sentinel:moves:TOKEN  list of one episode's moves (JSON)
 --   sentinel:used         ids by last use; sentinel:finished, by when they finished
 --   sentinel:gone         "ID:fate" by when the session went
+--   sentinel:places       the sum of the sessions' places
 local USED, FINISHED, GONE = 'sentinel:used', 'sentinel:finished', 'sentinel:gone'
+local PLACES = 'sentinel:places'
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + clock[2] / 1000
 local ttl, tombstones = tonumber(ARGV[2]), tonumber(ARGV[3])
@@ -12,7 +14,10 @@ local ttl, tombstones = tonumber(ARGV[2]), tonumber(ARGV[3])
 local function session_key(id) return 'sentinel:session:' .. id end
 local function moves_key(token) return 'sentinel:moves:' .. token end
 
+local function places_of(id) return tonumber(redis.call('HGET', session_key(id), 'places') or 0) end
+
 local function drop(id, fate)
+  redis.call('DECRBY', PLACES, places_of(id))
   local token, watched = unpack(redis.call('HMGET', session_key(id), 'token', 'watched'))
   if watched then
     -- Watchers get a moment to read the last moves.
@@ -52,30 +57,38 @@ local function expire()
   end
 end
 
-local function victim(protect)
-  local finished = redis.call('ZRANGE', FINISHED, 0, 0)[1]
-  if finished then return finished end
-  for first = 0, redis.call('ZCARD', USED) - 1, 100 do
-    for _, id in ipairs(redis.call('ZRANGE', USED, first, first + 99)) do
-      if (redis.call('HGET', session_key(id), 'stepped') or 0) + protect <= now then return id end
+-- Who must go to free that many places, or nil if too many are protected.
+local function victims(lacking, spared, protect)
+  local chosen = {}
+  for _, ranking in ipairs({FINISHED, USED}) do
+    for first = 0, redis.call('ZCARD', ranking) - 1, 20 do
+      if lacking <= 0 then return chosen end
+      for _, id in ipairs(redis.call('ZRANGE', ranking, first, first + 19)) do
+        local stepped = redis.call('HGET', session_key(id), 'stepped') or 0
+        local idle = stepped + protect <= now and not redis.call('ZSCORE', FINISHED, id)
+        if lacking > 0 and id ~= spared and (ranking == FINISHED or idle) then
+          table.insert(chosen, id)
+          lacking = lacking - places_of(id)
+        end
+      end
     end
   end
+  return lacking <= 0 and chosen or nil
 end
 
 local operations = {}
 
-function operations.add(id, token, env, head, limit, protect)
+function operations.add(id, token, env, head, places, limit, protect)
   expire()
-  if redis.call('ZSCORE', USED, id) then
-    drop(id)
-  elseif redis.call('ZCARD', USED) >= tonumber(limit) then
-    local other = victim(tonumber(protect))
-    if not other then return 0 end
-    drop(other, 'evicted')
-  end
+  local lacking = (redis.call('GET', PLACES) or 0) - places_of(id) + places - limit
+  local chosen = victims(lacking, id, tonumber(protect))
+  if not chosen then return 0 end
+  drop(id)
+  for _, other in ipairs(chosen) do drop(other, 'evicted') end
   redis.call('ZREM', GONE, id .. ':expired', id .. ':evicted')
-  redis.call('HSET', session_key(id), 'head', head, 'token', token, 'env', env)
+  redis.call('HSET', session_key(id), 'head', head, 'token', token, 'env', env, 'places', places)
   redis.call('ZADD', USED, now, id)
+  redis.call('INCRBY', PLACES, places)
   return 1
 end
 

@@ -5,7 +5,7 @@ that the copy was current; if it was not, the worker catches up by replay and pl
 """
 
 import asyncio
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib.resources import files
@@ -23,7 +23,6 @@ from sentinel_env.server.errors import StoreUnavailableError, missing_session, n
 from sentinel_env.server.session import Session
 from sentinel_env.server.settings import Settings
 from sentinel_env.server.stores.base import LOG_SIZE, SHELF_SIZE, SessionStore
-from sentinel_env.server.stores.memory import put_newest
 from sentinel_env.server.stores.stored_session import dump_head, load_head
 
 TIMEOUT_SECONDS = 2.0
@@ -44,6 +43,8 @@ class RedisStore(SessionStore):
         self._script = self._redis.register_script((files(__package__) / "redis.lua").read_text())
         self._limits = (1000 * settings.session_ttl_seconds, self.tombstones)
         self._cache: OrderedDict[str, Session] = OrderedDict()
+        self._cached_places = 0
+        self._shelf_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._listener: asyncio.Task[None] | None = None
 
     async def _ask(self, request: Awaitable[Any]) -> Any:
@@ -57,13 +58,27 @@ class RedisStore(SessionStore):
         return await self._ask(self._script(args=(operation, *self._limits, *arguments)))
 
     def _keep(self, session: Session) -> Session:
-        put_newest(self._cache, session.id, session, self.settings.session_max_active)
+        self._take(session.id)
+        self._cache[session.id] = session
+        self._cached_places += session.places
+        while self._cached_places > self.settings.session_max_active:
+            self._take(next(iter(self._cache)))
         return session
 
+    def _take(self, session_id: str) -> Session | None:
+        copy = self._cache.pop(session_id, None)
+        self._cached_places -= copy.places if copy else 0
+        return copy
+
     async def add(self, session: Session) -> None:
-        settings, name = self.settings, session.env.spec.name
-        room = (settings.session_max_active, 1000 * settings.session_protect_seconds)
-        if not await self._run("add", session.id, session.token, name, dump_head(session), *room):
+        settings = self.settings
+        entry = (session.id, session.token, session.env.spec.name, dump_head(session))
+        room = (
+            session.places,
+            settings.session_max_active,
+            1000 * settings.session_protect_seconds,
+        )
+        if not await self._run("add", *entry, *room):
             raise no_room()
         self._keep(session)
 
@@ -83,12 +98,12 @@ class RedisStore(SessionStore):
     # a move that Redis did not take is never put back.
 
     async def get(self, spec: AnySpec, session_id: str) -> Session:
-        return self._keep(await self._fetch(spec, session_id, self._cache.pop(session_id, None)))
+        return self._keep(await self._fetch(spec, session_id, self._take(session_id)))
 
     async def step(
         self, spec: AnySpec, session_id: str, action: dict[str, Any], expected_step: int | None
     ) -> tuple[Session, bool]:
-        copy = self._cache.pop(session_id, None)
+        copy = self._take(session_id)
         if copy and copy.env.spec is spec and expected_step in (None, len(copy.env.moves)):
             try:
                 copy.play(action, expected_step)
@@ -115,7 +130,7 @@ class RedisStore(SessionStore):
         return bool(await self._run("append", *place, moves[-1], done))
 
     async def remove(self, session_id: str) -> None:
-        self._cache.pop(session_id, None)
+        self._take(session_id)
         await self._run("remove", session_id)
 
     async def count(self) -> int:
@@ -140,10 +155,13 @@ class RedisStore(SessionStore):
             await asyncio.sleep(0.2)
 
     async def change(self, shelf: str, key: str, edit: Callable[[bytes | None], bytes]) -> None:
-        while True:
-            old = await self.read(shelf, key)
-            if await self._run("swap", f"sentinel:{shelf}", key, old or b"", edit(old), SHELF_SIZE):
-                return
+        # One at a time on each worker: rivals that all retried would take quadratic work.
+        async with self._shelf_locks[shelf]:
+            swapped = False
+            while not swapped:
+                old = await self.read(shelf, key)
+                change = (key, old or b"", edit(old), SHELF_SIZE)
+                swapped = await self._run("swap", f"sentinel:{shelf}", *change)
 
     async def read(self, shelf: str, key: str) -> bytes | None:
         item: bytes | None = await self._ask(self._redis.hget(f"sentinel:{shelf}", key))

@@ -20,6 +20,7 @@ class Head(BaseModel):
     options: dict[str, Any]
     seed: int
     ticket: Ticket
+    places: int = 1
 
 
 def dump_head(session: Session) -> str:
@@ -30,6 +31,7 @@ def dump_head(session: Session) -> str:
         options=env.options.stored(),
         seed=env.seed,
         ticket=session.ticket,
+        places=session.places,
     ).model_dump_json()
 
 
@@ -49,4 +51,4 @@ def load_head(spec: AnySpec, session_id: str, token: str, stored: bytes) -> Sess
             )
     head, env = Head.model_validate(fields), Environment(spec)
     env.begin(spec.parse_options({**head.options, "seed": head.seed}))
-    return Session(session_id, env, head.ticket, token)
+    return Session(session_id, env, head.ticket, head.places, token)
