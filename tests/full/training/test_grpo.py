@@ -1,0 +1,218 @@
+"""Real optimiser steps on a tiny random model."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from torch.optim.optimizer import register_optimizer_step_pre_hook
+from trl import GRPOTrainer
+
+from sentinel_env.adapters.http_client import HttpEnv
+from sentinel_env.core.draws import Draws
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.policy import PolicyContext
+from sentinel_env.core.registry import environment_names, get_spec
+from sentinel_env.evaluation.records import read_records, replay
+from sentinel_env.training.grpo import GrpoReport, GrpoSettings, train_grpo, trainers
+from sentinel_env.training.grpo.game import Game
+from sentinel_env.training.grpo.language_model import LanguageModel
+from support.servers import ROOT, clean_environment, free_port, running_server
+from support.tiny_model import game_texts, save_tiny_model
+
+TRUST = get_spec("trust")
+TASK1 = {"task_type": "task1"}
+QUICK = {
+    "compact": True,
+    "legal_only": True,
+    "finish_with": "teacher",
+    "steps": 4,
+    "batch_size": 2,
+    "group_size": 4,
+    "learning_rate": 1e-2,
+    "warm_start_rate": 1e-2,
+    "max_reply_tokens": 8,
+    "episodes": 0,
+}
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return save_tiny_model(tmp_path_factory.mktemp("tiny"), game_texts(TRUST))
+
+
+@pytest.fixture
+def train(tiny, tmp_path):
+    def train(name="run", spec=TRUST, options=TASK1, hooks=None, **changes):
+        settings = GrpoSettings(**{"model": tiny, "output": tmp_path / name, **QUICK, **changes})
+        return train_grpo(spec, settings, options, **hooks or {}), weights(settings.output)
+
+    return train
+
+
+def weights(output, part="adapter"):
+    """The half of a LoRA adapter that starts at zero, as one vector."""
+    tensors = load_file(output / part / "adapter_model.safetensors")
+    return torch.cat([tensors[name].flatten() for name in sorted(tensors) if "lora_B" in name])
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [*((name, {}) for name in environment_names()), ("trust", {"task_type": "task4"})],
+    ids=[*environment_names(), "trust-task4"],
+)
+def test_grpo_moves_the_weights_on_every_environment(name, options, train, tmp_path):
+    spec = get_spec(name)
+    teacher = spec.policy(spec.default_policy)
+
+    def choices(observation):
+        """A random model writes nothing readable, so it picks a sound move or an unreadable one."""
+        move = teacher.start(PolicyContext(Draws(0, "policy")))(observation)
+        return [spec.describe_move(move), "Hmm."]
+
+    report, after = train(
+        spec=replace(spec, legal_replies=choices),
+        options=options,
+        model=save_tiny_model(tmp_path / "model", game_texts(spec, episodes=1)),
+        warm_start_steps=1,
+        steps=3,
+        temperature=10,
+        max_reply_tokens=128,
+    )
+    assert min(step.tied_groups for step in report.steps) < 1
+    assert not torch.equal(after, weights(tmp_path / "run", "checkpoints/warm_start/checkpoint-1"))
+
+
+def test_grpo_alone_learns_the_better_move(train, tiny, tmp_path):
+    spec = replace(TRUST, legal_replies=lambda _: ["skip", "delegate S0", "Hmm."])
+
+    def delegations(adapter):
+        model = LanguageModel(GrpoSettings(model=tiny, adapter=adapter))
+        game = Game(spec, TASK1, compact=True)
+        prompt, allowed = model.question(game, game.open(0), legal_only=True)
+        (replies,) = model.sample([prompt], 200, 1.0, allowed=[allowed])
+        return [model.decode(reply) for reply in replies].count("delegate S0") / 200
+
+    train(spec=spec, steps=15, batch_size=4, learning_rate=5e-3, finish_with="model")
+    assert delegations(None) < 0.6 < 0.8 < delegations(tmp_path / "run/adapter")
+
+
+def test_a_warm_start_makes_replies_readable_and_each_stage_is_reported(train, tmp_path):
+    report, _ = train(warm_start_steps=60, batch_size=8, legal_only=False, steps=1, episodes=3)
+    assert report.mixes["before"].readable == 0
+    assert report.mixes["warm_start"].readable == 1
+    scores = {result.policy: result.score for result in report.results}
+    assert list(scores) == ["random", "heuristic", "before", "warm_start", "grpo"]
+    assert scores["warm_start"] > scores["before"] + 0.2
+    assert GrpoReport.model_validate_json((tmp_path / "run/report.json").read_text()) == report
+    assert "Share of moves" in (tmp_path / "run/curve.svg").read_text()
+    for _, record in read_records(tmp_path / "run/episodes/grpo.jsonl"):
+        assert record.options["split"] == "test"
+        assert replay(TRUST, record).verdict == "match"
+
+
+@pytest.mark.parametrize(("stage", "kl_weight"), [("Warm start", 0.0), ("GRPO", 0.1)])
+def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train):
+    def interrupt(at, done, _total):
+        if (at, done) == (stage, 3):
+            raise KeyboardInterrupt
+
+    settings = {"warm_start_steps": 4, "save_every": 2, "kl_weight": kl_weight}
+    settings["episodes"] = 0 if kl_weight else 1
+    whole, expected = train("whole", **settings)
+    with pytest.raises(KeyboardInterrupt):
+        train(hooks={"on_progress": interrupt}, **settings)
+    resumed, found = train(resume=True, **settings)
+    assert torch.equal(found, expected)
+    assert (resumed.steps, resumed.results) == (whole.steps, whole.results)
+
+
+def test_a_run_starts_from_the_adapter_that_it_is_given(train, tmp_path):
+    _, first = train("first")
+    nudge = {"warm_start_steps": 1, "warm_start_rate": 1e-5, "steps": 0}
+    _, second = train("second", adapter=tmp_path / "first/adapter", **nudge)
+    assert 0 < (second - first).abs().max() < 1e-3 < first.abs().max()
+
+
+def test_training_by_url_equals_training_in_process(train):
+    here, expected = train("here", steps=2, episodes=1)
+    with running_server() as server:
+        there, found = train(hooks={"connect": partial(HttpEnv, server.url)}, steps=2, episodes=1)
+    assert torch.equal(found, expected)
+    assert there.results == here.results
+
+
+def test_a_4_bit_model_trains(train, tiny):
+    assert LanguageModel(GrpoSettings(model=tiny, load_in_4bit=True)).network.is_loaded_in_4bit
+    assert train(load_in_4bit=True)[1].any()
+
+
+def test_two_processes_train_one_adapter(tiny, tmp_path):
+    launch = ["--multi_gpu", "--num_processes", "2", "--main_process_port", str(free_port())]
+    flags = f"--model {tiny} --output {tmp_path} --task task1 --compact --legal-only --episodes 3 "
+    flags += "--warm-start-steps 2 --steps 3 --batch-size 2 --max-reply-tokens 8"
+    command = ["-m", "accelerate.commands.launch", *launch, "training/train.py", *flags.split()]
+    finished = subprocess.run(
+        [sys.executable, *command],
+        cwd=ROOT,
+        env=clean_environment(CUDA_VISIBLE_DEVICES="", GLOO_SOCKET_IFNAME="lo"),
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert finished.returncode == 0, finished.stderr
+    assert finished.stdout.count("3 test episodes") == 1
+    pools = sorted((tmp_path / "checkpoints/grpo/checkpoint-3").glob("episodes-*.json"))
+    assert len({json.loads(path.read_text())["episodes"][0][0] for path in pools}) == 2
+    assert not torch.equal(
+        weights(tmp_path), weights(tmp_path, "checkpoints/warm_start/checkpoint-2")
+    )
+
+
+def test_reading_a_prompt_once_gives_trl_s_own_gradient(train, monkeypatch):
+    def gradient(name):
+        gradients = []
+        with register_optimizer_step_pre_hook(
+            lambda optimiser, *_: gradients.extend(
+                each.grad.flatten().clone() for each in optimiser.param_groups[0]["params"]
+            )
+        ):
+            train(name, steps=1, batch_size=4, temperature=1.3)
+        return torch.cat(gradients)
+
+    ours = gradient("ours")
+    monkeypatch.setattr(trainers, "_GroupTrainer", GRPOTrainer)
+    assert ours.any()
+    torch.testing.assert_close(ours, gradient("stock"), rtol=1e-3, atol=1e-5)
+
+
+def test_replies_are_those_that_generate_gives(tiny):
+    model = LanguageModel(GrpoSettings(model=tiny, max_reply_tokens=6))
+    texts = ["low plan", "critical verify S0 new S1 poison"]
+    prompts = [model.encode_prompt([{"role": "user", "content": text}]) for text in texts]
+    for prompt, (reply,) in zip(prompts, model.sample(prompts), strict=True):
+        alone = model.network.generate(torch.tensor([prompt]), max_new_tokens=6, do_sample=False)
+        assert reply == tuple(alone[0, len(prompt) :].tolist())
+
+
+def test_samples_follow_the_model_s_own_chances(tiny):
+    model = LanguageModel(GrpoSettings(model=tiny, max_reply_tokens=2))
+    prompt = model.encode_prompt([{"role": "user", "content": "low plan"}])
+    (replies,) = model.sample([prompt], count=2000, temperature=0.5)
+    commonest = max(set(replies), key=replies.count)
+    logits = model.network(torch.tensor([prompt + commonest])).logits[0, len(prompt) - 1 : -1]
+    chance = (logits / 0.5).softmax(-1)[range(len(commonest)), commonest].prod().item()
+    assert len(replies) == 2000
+    assert replies.count(commonest) / 2000 == pytest.approx(chance, abs=0.03)
+
+
+def test_a_missing_model_or_adapter_is_named(train, tmp_path):
+    with pytest.raises(InvalidInputError, match="model: cannot load"):
+        train(model=str(tmp_path))
+    with pytest.raises(InvalidInputError, match=r"adapter: .* has no adapter_config"):
+        train(adapter=tmp_path)
+    assert not (tmp_path / "run").exists()
