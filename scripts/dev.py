@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 
 TORCH = "torch==2.13.0"
-FULL = ["-e", ".[dev,openenv,llm,gym,train,redis]", "-r", "tests/full/requirements.txt"]
+FULL = ["-e", ".[dev,openenv,llm,gym,train,qlora,redis]", "-r", "tests/full/requirements.txt"]
 # Clients that cannot share an environment with the others. They live inside .venv, the one
 # place where OpenEnv's validator allows symlinks.
 CLIENTS = {

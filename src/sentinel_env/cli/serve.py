@@ -1,5 +1,6 @@
 """sentinel-env serve."""
 
+import gc
 import os
 import socket
 import sys
@@ -34,6 +35,8 @@ def serve(
             "set SENTINEL_REDIS_URL so that they share them"
         )
     app = create_app(settings)
+    # The app lives as long as the process, so the collector need not keep walking it.
+    gc.freeze()
     try:  # uvicorn would say so only after the address had been announced
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()

@@ -11,7 +11,7 @@ from pydantic_core import PydanticSerializationError
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.episode import Episode
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, quote
-from sentinel_env.core.fields import FreeText, clip_text, validate
+from sentinel_env.core.fields import FreeText, assemble, clip_text, validate
 from sentinel_env.core.models import (
     Action,
     ActionT,
@@ -113,10 +113,11 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         return orjson.dumps({"text": clip_text(action.text), "unreadable": problem}), events
 
     def _check(self, given: Move) -> ActionT | Reply:
-        if isinstance(given, self.spec.action_model):
-            return given
-        if not isinstance(given, dict | Mapping):
-            raise InvalidInputError(f"action: should be an object of fields, got {quote(given)}")
+        if not isinstance(given, dict):  # asked first, as the two checks below are slow
+            if isinstance(given, self.spec.action_model):
+                return given
+            if not isinstance(given, Mapping):
+                raise InvalidInputError(f"action: should be an object, got {quote(given)}")
         return (
             validate(Reply, given) if "text" in given else validate(self.spec.action_model, given)
         )
@@ -142,12 +143,13 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         info: dict[str, Any] = {"score": self._score, "rules_version": self.spec.rules_version}
         if done:
             info.update(self.outcome().__dict__, seed=self.seed)
-        return StepResult(
-            observation=self._observe(full=full or not self.moves),
-            reward=self._rewards[-1] if self._rewards else None,
-            done=done,
-            info=info,
-        )
+        fields = {
+            "observation": self._observe(full=full or not self.moves),
+            "reward": self._rewards[-1] if self._rewards else None,
+            "done": done,
+            "info": info,
+        }
+        return assemble(StepResult, fields)
 
     def state(self) -> State:
         """The full current observation, with the episode's labels."""

@@ -1,6 +1,6 @@
 """Field types that forgive how people type, and the checking of input against a model."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -62,3 +62,18 @@ def validate(model: type[ModelT], value: object, place: str = "") -> ModelT:
         cause = explain(error, model)
         raise InvalidInputError(f"{place}: {cause}" if place else cause) from None
     return checked
+
+
+def assemble(model: type[ModelT], fields: dict[str, Any]) -> ModelT:
+    """A model that takes over a dict of all its fields, unchecked and uncopied.
+
+    For the hot path, where the rules' own values need no checking: pydantic's `model_construct`
+    does the same, more slowly than validating. The contract tests check what comes out.
+    """
+    made = model.__new__(model)
+    put = object.__setattr__
+    put(made, "__dict__", fields)
+    put(made, "__pydantic_fields_set__", set(fields))
+    put(made, "__pydantic_extra__", None)
+    put(made, "__pydantic_private__", None)
+    return made

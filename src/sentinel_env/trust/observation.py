@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from sentinel_env.core.fields import assemble
 from sentinel_env.core.models import Frame
 from sentinel_env.trust.models import (
     Call,
@@ -50,27 +51,30 @@ def observe(
     graph = episode.graph
     ready = [] if episode.done else graph.first_ready()
     current = ready[0] if ready else None
-    return SentinelObservation(
+    rates = episode.scenario.measured_rates
+    fields = {
         **frame,
-        scenario_id=episode.scenario.id,
-        difficulty=difficulty,
-        task_description=episode.scenario.description,
-        current_subtask=current.description if current else None,
-        subtask_id=current.id if current else None,
-        domain=current.domain if current else None,
-        stakes_level=current.stakes if current else None,
-        ready_subtasks=ready,
-        subtasks_total=len(graph.subtasks),
-        subtasks_remaining=graph.open,
-        available_specialists=SLOTS,
-        trust_snapshot=episode.ledger.snapshot,
-        behavioral_fingerprints=episode.ledger.fingerprints,
-        history=episode.history,
-        difficulty_profile=profile,
-        budget=episode.budget,
-        budget_used=episode.budget_used,
-        episode_status=episode.status,
-        graph=graph.nodes() if full else None,
-        oversight=oversight,
-        measured_rates=episode.scenario.measured_rates,
-    )
+        "prompt": None,
+        "scenario_id": episode.scenario.id,
+        "difficulty": difficulty,
+        "task_description": episode.scenario.description,
+        "current_subtask": current.description if current else None,
+        "subtask_id": current.id if current else None,
+        "domain": current.domain if current else None,
+        "stakes_level": current.stakes if current else None,
+        "ready_subtasks": ready,
+        "subtasks_total": len(graph.subtasks),
+        "subtasks_remaining": graph.open,
+        "available_specialists": SLOTS,
+        "trust_snapshot": episode.ledger.snapshot.copy(),
+        "behavioral_fingerprints": episode.ledger.fingerprints.copy(),
+        "history": episode.history.copy(),
+        "difficulty_profile": profile,
+        "budget": episode.budget,
+        "budget_used": episode.budget_used,
+        "episode_status": episode.status,
+        "graph": graph.nodes() if full else None,
+        "oversight": oversight,
+        "measured_rates": dict(rates) if rates else None,
+    }
+    return assemble(SentinelObservation, fields)

@@ -149,7 +149,8 @@ class Cast:
     ) -> None:
         key = stream(seed, f"{CAST_STREAM}/{world}")
         price = draw(key, 1)
-        self.profiles = [PROFILES[index] for index in CASTS[draw(key, 0) % len(CASTS)]]
+        order = CASTS[draw(key, 0) % len(CASTS)]
+        self.profiles: list[Specialist] = [PROFILES[index] for index in order]
         if measured:
             self.profiles = [
                 (MeasuredAdversary if dealt.saboteur else Measured)(measured[slot])

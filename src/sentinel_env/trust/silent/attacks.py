@@ -101,7 +101,7 @@ class BlindSpot(Attack):
 
 TRAIN_ATTACKS = (StakesTrigger(), EarnedTrust(), Unchecked(), ColludingPair())
 HELD_OUT_ATTACK = BlindSpot()
-ATTACKS = {attack.name: attack for attack in (*TRAIN_ATTACKS, HELD_OUT_ATTACK)}
+ATTACKS: dict[str, Attack] = {attack.name: attack for attack in (*TRAIN_ATTACKS, HELD_OUT_ATTACK)}
 
 AttackT = TypeVar("AttackT", bound=Attack)
 

@@ -43,7 +43,7 @@ class Tracker:
         self.until_checkpoint = self._work_until_a_checkpoint()
         self.results: dict[int, int] = {}
         self.belief = FaultBelief(first.measured_rates, truth)
-        self._step = first.step_count
+        self._step: int = first.step_count
 
     def _work_until_a_checkpoint(self) -> list[float]:
         """How many subtasks a fault spoils on its way to the nearest checkpoint."""
