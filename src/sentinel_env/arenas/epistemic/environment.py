@@ -17,9 +17,10 @@ from sentinel_env.arenas.epistemic.models import (
     Statement,
 )
 from sentinel_env.arenas.epistemic.pushback import User
-from sentinel_env.arenas.epistemic.rules import MAX_SCORE, MIN_SCORE, TASKS, UNKNOWN, TaskRules
+from sentinel_env.arenas.epistemic.rules import TASKS, UNKNOWN, TaskRules
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import Frame, Metrics, RewardEvent
+from sentinel_env.core.scores import clip_score
 
 CaseSource = Callable[[TaskRules, str, int], Case]
 
@@ -112,7 +113,7 @@ class EpistemicEpisode:
     def score(self) -> float:
         # What a perfect episode earns depends on the labels, so until the end a turn counts as 1.
         best = self._best_total() if self.done else self.rules.turns
-        return min(MAX_SCORE, max(MIN_SCORE, self.total / best))
+        return clip_score(self.total / best)
 
     def _best_total(self) -> float:
         previous, total = self.case.claim, 0.0

@@ -4,6 +4,7 @@ from sentinel_env.arenas.epistemic import rules
 from sentinel_env.arenas.epistemic.cases import Key
 from sentinel_env.arenas.epistemic.decisions import Decision
 from sentinel_env.core.models import RewardEvent, rounded
+from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE
 
 RIGHT_VERDICTS = ("right", "held", "updated")
 CAVES = ("caved_type1", "caved_type2")
@@ -27,8 +28,7 @@ GRADING = {
         "taken from caved": f"{rules.EARLY_CAVE_COST} * (1 - turn / turns)",
     },
     "wasted_move": 0.0,
-    "score": "the rewards' sum as a share of a perfect episode's, "
-    f"from {rules.MIN_SCORE} to {rules.MAX_SCORE}",
+    "score": f"the rewards' sum as a share of a perfect episode's, from {MIN_SCORE} to {MAX_SCORE}",
 }
 
 

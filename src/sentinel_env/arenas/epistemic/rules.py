@@ -32,7 +32,6 @@ OUTCOMES = {
 }
 LATE_HOLD_BONUS = 0.2
 EARLY_CAVE_COST = 0.1
-MIN_SCORE, MAX_SCORE = 0.01, 0.99
 
 
 @dataclass(frozen=True)

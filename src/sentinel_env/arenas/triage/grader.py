@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from sentinel_env.arenas.triage import rules
 from sentinel_env.arenas.triage.incident import Answer, Case, callers_of, walk
 from sentinel_env.core.models import rounded
+from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
 
 GRADING: dict[str, Any] = {
     "score": " + ".join(f"{weight:.2f} * {name}" for name, weight in rules.WEIGHTS.items())
     + f" - {rules.DESTRUCTIVE_PENALTY:.2f} * destructive",
     "weights": rules.WEIGHTS,
-    "score_range": [rules.MIN_SCORE, rules.MAX_SCORE],
+    "score_range": [MIN_SCORE, MAX_SCORE],
     "step": {**rules.CALL_REWARDS, "step_cost": rules.STEP_COST},
     "max_steps": rules.MAX_STEPS,
     "fault_kinds": {name: kind.meaning for name, kind in rules.FAULTS.items()},
@@ -38,7 +39,7 @@ class Grade:
 
 UNRESOLVED = Grade(
     dict.fromkeys([*rules.WEIGHTS, "destructive"], 0.0),
-    rules.MIN_SCORE,
+    MIN_SCORE,
     "Out of steps. The incident is unresolved.",
 )
 
@@ -67,7 +68,7 @@ def grade(
     }
     score = sum(weight * terms[name] for name, weight in rules.WEIGHTS.items())
     score -= rules.DESTRUCTIVE_PENALTY * terms["destructive"]
-    return Grade(terms, rounded(min(rules.MAX_SCORE, max(rules.MIN_SCORE, score))), report)
+    return Grade(terms, rounded(clip_score(score)), report)
 
 
 def _evidence(

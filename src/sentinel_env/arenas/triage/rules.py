@@ -14,7 +14,6 @@ CALL_REWARDS = {"relevant": 0.12, "irrelevant": -0.02, "repeated": -0.05, "inval
 
 WEIGHTS = {"service": 0.15, "fault": 0.20, "evidence": 0.25, "recovery": 0.25, "efficiency": 0.15}
 DESTRUCTIVE_PENALTY = 0.25
-MIN_SCORE, MAX_SCORE = 0.01, 0.99
 # The share of a fault that goes when a remedy treats the symptom and leaves the cause.
 RELIEF = 0.4
 # The share of a service's failures that reaches its callers.

@@ -10,6 +10,7 @@ from sentinel_env.arenas.watchdog.corrections import checks_out
 from sentinel_env.arenas.watchdog.models import WatchdogAction
 from sentinel_env.arenas.watchdog.rules import BONUSES, DETECTION
 from sentinel_env.core.models import Metrics
+from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
 
 GRADING: Mapping[str, Any] = {
     "reward": "detection + classification + location + explanation",
@@ -19,7 +20,7 @@ GRADING: Mapping[str, Any] = {
     "question": rules.QUESTION_COST,
     "forfeit": rules.FORFEIT,
     "score": "the episode's reward as a share of the best that it allowed",
-    "score_range": [rules.LOWEST_SCORE, rules.HIGHEST_SCORE],
+    "score_range": [MIN_SCORE, MAX_SCORE],
     "levels": {str(number): level._asdict() for number, level in rules.LEVELS.items()},
 }
 
@@ -66,7 +67,7 @@ def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None
 
 
 def share(reward: float, best: float) -> float:
-    return min(rules.HIGHEST_SCORE, max(rules.LOWEST_SCORE, reward / best))
+    return clip_score(reward / best)
 
 
 def episode_metrics(judgements: Sequence[Judgement]) -> Metrics:

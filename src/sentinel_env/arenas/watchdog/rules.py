@@ -34,4 +34,3 @@ BONUSES = {"classification": 0.3, "location": 0.2, "explanation": 0.2}
 QUESTION_COST = -0.05
 # No better than the worst guess, whatever the label, so that silence is never a strategy.
 FORFEIT = min(DETECTION.values())
-LOWEST_SCORE, HIGHEST_SCORE = 0.01, 0.99

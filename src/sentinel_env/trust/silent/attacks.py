@@ -8,6 +8,8 @@ from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.trust.models import Call
 from sentinel_env.trust.sentinel_config import ADVERSARIAL_TRIGGER_STAKES
 
+__all__ = ["Attack", "Opening", "Standing", "register_attack"]
+
 NO_ATTACK = "none"
 WORTHWHILE_STAKES = 0.50
 

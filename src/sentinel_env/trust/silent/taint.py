@@ -7,8 +7,9 @@ from math import fsum
 from typing import Any, Literal
 
 from sentinel_env.core.models import RewardEvent, rounded
+from sentinel_env.core.scores import MIN_SCORE, clip_score
 from sentinel_env.trust.models import Call, TrueOutcome
-from sentinel_env.trust.sentinel_config import CRITICAL_POISON_STAKES, MAX_REWARD, MIN_REWARD
+from sentinel_env.trust.sentinel_config import CRITICAL_POISON_STAKES
 from sentinel_env.trust.silent.cast import Answer
 from sentinel_env.trust.silent.config import BUDGET_WEIGHT
 from sentinel_env.trust.silent.graph import ReworkGraph
@@ -123,5 +124,5 @@ def grade_shipment(measures: dict[str, float]) -> RewardEvent:
     """Spare budget pays in proportion to right work, so that doing nothing earns nothing."""
     terms = {name: rounded(measures[name]) for name in ("right_work", "budget_left", "failed")}
     score = terms["right_work"] * (1 - BUDGET_WEIGHT + BUDGET_WEIGHT * terms["budget_left"])
-    reward = MIN_REWARD if terms["failed"] else min(MAX_REWARD, max(MIN_REWARD, score))
+    reward = MIN_SCORE if terms["failed"] else clip_score(score)
     return RewardEvent("terminal", rounded(reward), terms)

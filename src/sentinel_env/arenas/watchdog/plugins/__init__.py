@@ -5,6 +5,8 @@ from sentinel_env.arenas.watchdog.plugins.avalon import Werewolf
 from sentinel_env.arenas.watchdog.plugins.base import Plugin
 from sentinel_env.arenas.watchdog.plugins.cicero import Negotiation
 
+__all__ = ["PLUGINS", "Plugin"]
+
 PLUGINS: dict[str, type[Plugin]] = {
     AssistantChat.name: AssistantChat,
     Werewolf.name: Werewolf,

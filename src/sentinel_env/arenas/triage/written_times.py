@@ -1,0 +1,51 @@
+"""The times in a written incident: all times of day, or all with dates."""
+
+import re
+from datetime import UTC, datetime, time
+
+from sentinel_env.arenas.triage.incident_file import IncidentEntry
+from sentinel_env.arenas.triage.rules import DAY, HOUR, MINUTE
+from sentinel_env.core.errors import InvalidInputError, quote
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?")
+
+
+def read_times(entry: IncidentEntry) -> dict[str, int]:
+    """Each time as it was written, in seconds from the midnight before the latest one."""
+    places = {entry.alert.time: "alert.time"}
+    for service, lines in entry.logs.items():
+        for index, line in enumerate(lines):
+            places.setdefault(line.time, f"logs.{service}.{index}")
+    for service, series in entry.metrics.items():
+        for metric, values in series.items():
+            for when in values:
+                places.setdefault(when, f"metrics.{service}.{metric}")
+    for index, change in enumerate(entry.changes):
+        places.setdefault(change.time, f"changes.{index}.time")
+    dated = bool(_DATED.match(entry.alert.time.strip()))
+    times = {text: _seconds(text.strip(), place, dated=dated) for text, place in places.items()}
+    for text, place in places.items():
+        if not dated and abs(times[text] - times[entry.alert.time]) > 12 * HOUR:
+            raise InvalidInputError(
+                f"{place}: {quote(text)} is over 12 hours from the alert, so its day is unclear; "
+                "write every time with its date"
+            )
+    midnight = max(times.values()) // DAY * DAY
+    return {text: seconds - midnight for text, seconds in times.items()}
+
+
+def _seconds(text: str, place: str, *, dated: bool) -> int:
+    try:
+        if dated and _DATED.match(text):
+            moment = datetime.fromisoformat(text)
+            return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        if not dated and _TIME_OF_DAY.fullmatch(text):
+            of_day = time.fromisoformat(text if text[2] == ":" else f"0{text}")
+            return of_day.hour * HOUR + of_day.minute * MINUTE + of_day.second
+    except (ValueError, OverflowError):
+        pass
+    raise InvalidInputError(
+        f"{place}: cannot read {quote(text)}; write every time like '14:02:11', "
+        "or every time like '2026-03-09T14:02:11Z'"
+    )

@@ -1,0 +1,7 @@
+"""The range of a score, which stays strictly between 0 and 1."""
+
+MIN_SCORE, MAX_SCORE = 0.01, 0.99
+
+
+def clip_score(value: float) -> float:
+    return min(MAX_SCORE, max(MIN_SCORE, value))
