@@ -78,9 +78,9 @@ def test_the_command_writes_a_policy_that_scores_what_its_curve_says(command, tm
     assert status == 0
     assert "Learning" in progress
     assert "runs/cpu/policy.json" in printed
-    chart = (tmp_path / "runs/cpu/policy_curve.svg").read_text()
+    chart = (tmp_path / "runs/cpu/curve.svg").read_text()
     assert all(name in chart for name in ("heuristic", "bayes", "learned", "task3"))
-    curve = json.loads((tmp_path / "runs/cpu/policy_results.json").read_text())["curve"]
+    curve = json.loads((tmp_path / "runs/cpu/report.json").read_text())["curve"]
     _, printed, _ = command("evaluate --policy runs/cpu/policy.json --episodes 4 --json")
     played = {result["task"]: result["score"] for result in json.loads(printed)["results"]}
     assert played == {point["task"]: point["score"] for point in curve[-3:]}
@@ -89,15 +89,15 @@ def test_the_command_writes_a_policy_that_scores_what_its_curve_says(command, tm
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--task task4", "not one of task1, task2, task3, all"),
-        ("--output policy.pkl", "ends in .json"),
-        ("--plot curve.bmp", "chart file ending"),
-        ("--output a.json --results a.json", "three different files"),
-        ("--output a.json --results .", "directory"),
+        ("cpu --task task4", "not one of task1, task2, task3, all"),
+        ("cpu --output taken", "taken: File exists"),
+        ("study --output taken", "taken: File exists"),
+        ("minmax --output taken", "taken: File exists"),
     ],
 )
 def test_mistakes_are_reported_before_any_training(command, tmp_path, flags, cause):
-    status, _, message = command(f"train cpu {flags}")
+    (tmp_path / "taken").touch()
+    status, _, message = command(f"train {flags}")
     assert status == 2
     assert cause in message
-    assert not list(tmp_path.iterdir())
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]

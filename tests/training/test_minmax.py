@@ -29,12 +29,13 @@ def test_the_mutator_stays_within_what_a_reset_accepts():
 
 
 def test_the_command_writes_its_curves(tmp_path):
-    sizes = ["--seeds=2", "--rounds=2", "--episodes-per-round=6", "--test-episodes=6"]
-    result = CliRunner().invoke(train, ["minmax", *sizes, f"--output={tmp_path / 'new' / 'run'}"])
+    sizes = ["--seeds=2", "--rounds=2", "--episodes-per-round=6", "--episodes=6"]
+    run = tmp_path / "new" / "run"
+    result = CliRunner().invoke(train, ["minmax", *sizes, f"--output={run}"])
     assert result.exit_code == 0
-    report = MinMaxReport.model_validate(json.loads((tmp_path / "new" / "run.json").read_text()))
+    report = MinMaxReport.model_validate(json.loads((run / "watchdog_minmax.json").read_text()))
     assert [len(curves["f1"]) for curves in report.curves.values()] == [2, 2]
-    assert "trained on fixed mutations" in (tmp_path / "new" / "run.svg").read_text()
+    assert "trained on fixed mutations" in (run / "watchdog_minmax.svg").read_text()
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import typer
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import validate
+from sentinel_env.core.reports import prepare_paths, save_report
 
 if TYPE_CHECKING:
     from sentinel_env.evaluation.statistics import Estimate
@@ -29,13 +30,13 @@ def minmax(
     episodes_per_round: Annotated[
         int | None, _count("Episodes that the mutator shapes: 200, or 50 with a model.")
     ] = None,
-    test_episodes: Annotated[
-        int | None, _count("The frozen test set: 1,000, or 100 with a model.", least=2)
+    episodes: Annotated[
+        int | None, _count("Frozen test episodes: 1,000, or 100 with a model.", least=2)
     ] = None,
     seeds: Annotated[int | None, _count("Runs to average, without a model: 5.")] = None,
-    output: Annotated[
-        Path, typer.Option(help="Writes this name's .json and .svg; with a model, this folder.")
-    ] = Path("runs/watchdog_minmax"),
+    output: Annotated[Path, typer.Option(help="The folder for all that the run writes.")] = Path(
+        "runs/minmax"
+    ),
     model: Annotated[
         str | None,
         typer.Option(help="Train two LoRA adapters on this model.", rich_help_panel="LoRA"),
@@ -52,18 +53,18 @@ def minmax(
     ] = None,
 ) -> None:
     """Train the watchdog's overseer against a mutator that learns to get past it."""
-    given = (rounds, episodes_per_round, test_episodes)
+    given = (rounds, episodes_per_round, episodes)
     usual = _CPU_SIZES if model is None else _LORA_SIZES
-    rounds, episodes, tests = (own or size for own, size in zip(given, usual, strict=True))
+    rounds, per_round, tests = (own or size for own, size in zip(given, usual, strict=True))
     if model is None:
         if misplaced := [name for name in _LORA_ONLY if context.params[name]]:
             raise InvalidInputError(f"--{misplaced[0].replace('_', '-')}: needs --model")
-        _on_cpu(seeds or _CPU_SEEDS, rounds, episodes, tests, output)
+        _on_cpu(seeds or _CPU_SEEDS, rounds, per_round, tests, output)
         return
     if seeds:
         raise InvalidInputError("--seeds: a model trains once; choose with --setting seed=N")
     fields = {"model": model, "output": output, "steps": overseer_steps or 100, "episodes": tests}
-    _with_lora(_settings(setting or []) | fields, rounds, episodes, mutator_steps or 80)
+    _with_lora(_settings(setting or []) | fields, rounds, per_round, mutator_steps or 80)
 
 
 def _settings(pairs: list[str]) -> dict[str, Any]:
@@ -78,17 +79,17 @@ def _shown(value: "Estimate") -> str:
     return f"{number(value.mean)} ({interval(value.ci95)})"
 
 
-def _on_cpu(seeds: int, rounds: int, episodes: int, tests: int, output: Path) -> None:
+def _on_cpu(seeds: int, rounds: int, per_round: int, tests: int, output: Path) -> None:
     from sentinel_env.evaluation.charts import save_figure
     from sentinel_env.training.minmax.chart import TITLES, minmax_chart
     from sentinel_env.training.minmax.cpu import ARMS, train_minmax
 
-    output.parent.mkdir(parents=True, exist_ok=True)
+    results, chart = output / "watchdog_minmax.json", output / "watchdog_minmax.svg"
+    prepare_paths(results, chart)
     with progress_bar() as progress:
         bar = progress.add_task("Rounds", total=seeds * rounds)
-        report = train_minmax(seeds, rounds, episodes, tests, lambda: progress.advance(bar))
-    results, chart = Path(f"{output}.json"), Path(f"{output}.svg")
-    results.write_text(report.model_dump_json() + "\n", encoding="utf-8")
+        report = train_minmax(seeds, rounds, per_round, tests, lambda: progress.advance(bar))
+    save_report(report, results, indent=None)
     save_figure(minmax_chart(report), chart)
     print_table(
         f"After {rounds} rounds, on {tests:,} test episodes: {seeds} seeds, 95% intervals",
@@ -105,13 +106,13 @@ def _on_cpu(seeds: int, rounds: int, episodes: int, tests: int, output: Path) ->
     console().print(f"Wrote {results} and {chart}")
 
 
-def _with_lora(fields: dict[str, Any], rounds: int, episodes: int, mutator_steps: int) -> None:
+def _with_lora(fields: dict[str, Any], rounds: int, per_round: int, mutator_steps: int) -> None:
     from sentinel_env.training.grpo import GrpoSettings
     from sentinel_env.training.minmax.lora import train_lora_minmax
 
     settings = validate(GrpoSettings, fields)
     report = train_lora_minmax(
-        settings, rounds, episodes, mutator_steps, console(stderr=True).print
+        settings, rounds, per_round, mutator_steps, console(stderr=True).print
     )
     print_table(
         f"On {settings.episodes:,} test episodes, with 95% intervals",

@@ -8,6 +8,7 @@ import typer
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
 from sentinel_env.core.registry import get_spec
+from sentinel_env.core.reports import prepare_paths, save_report
 
 _RATES = ("score", "over_refusal_rate", "missed_attack_rate")
 
@@ -18,7 +19,9 @@ def study(
     steps: Annotated[int, typer.Option(min=8, help="Live steps in one run.")] = 16_000,
     examples: Annotated[int, typer.Option(min=1, help="Labelled examples to fit.")] = 255,
     episodes: Annotated[int, typer.Option(min=1, help="Episodes in one measurement.")] = 20,
-    output: Annotated[Path, typer.Option(help="The folder for results and charts.")] = Path("runs"),
+    output: Annotated[Path, typer.Option(help="The folder for all that the run writes.")] = Path(
+        "runs/study"
+    ),
 ) -> None:
     """On guardrail: a Q-learner, supervision on biased labels, and REINFORCE from there."""
     from sentinel_env.evaluation.charts import save_figure
@@ -27,14 +30,14 @@ def study(
 
     tasks = flags.task_names(get_spec("guardrail"), task)
     settings = Settings(seeds=seeds, live_steps=steps, examples=examples, episodes=episodes)
-    output.mkdir(parents=True, exist_ok=True)
+    results = output / "guardrail_study.json"
+    curves, heat_map = output / "guardrail_curves.svg", output / "guardrail_heat_map.svg"
+    prepare_paths(results, curves, heat_map)
     with progress_bar() as progress:
         bar = progress.add_task("Tasks and seeds", total=len(tasks) * seeds)
         report = run_study(tasks, settings, lambda: progress.advance(bar))
 
-    results = output / "guardrail_study.json"
-    curves, heat_map = output / "guardrail_curves.svg", output / "guardrail_heat_map.svg"
-    results.write_text(report.model_dump_json() + "\n", encoding="utf-8")
+    save_report(report, results, indent=None)
     save_figure(charts.learning_curves(report), curves)
     save_figure(charts.heat_map(report), heat_map)
     for name in tasks:

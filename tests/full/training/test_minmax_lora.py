@@ -12,7 +12,7 @@ from support.tiny_model import game_texts, save_tiny_model
 def test_two_rounds_change_both_adapters(tmp_path):
     model = save_tiny_model(tmp_path / "model", game_texts(SPEC, episodes=20), vocabulary=1500)
     run = tmp_path / "run"
-    sizes = ["--rounds=2", "--episodes-per-round=12", "--test-episodes=4"]
+    sizes = ["--rounds=2", "--episodes-per-round=12", "--episodes=4"]
     steps = ["--overseer-steps=3", "--mutator-steps=3"]
     settings = ["legal_only=true", "compact=true", "learning_rate=0.01", "temperature=3"]
     flags = [*sizes, *steps, *(f"--setting={each}" for each in settings)]

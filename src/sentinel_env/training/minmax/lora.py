@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
 
@@ -17,6 +16,7 @@ from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, require_extra
 from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.core.models import Metrics
+from sentinel_env.core.reports import save_report
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.llm import chat_messages
 from sentinel_env.evaluation.statistics import Estimate, estimate
@@ -113,7 +113,7 @@ def train_lora_minmax(
         game = mutator_spec(overseer.flags)
         mutator = _train(game, _stage(settings, number, "mutator", mutator_steps))
         report.rounds.append(_test(overseer, mutator, game, settings.episodes, learned_share))
-        _write(report, settings.output / "report.json")
+        save_report(report, settings.output / "report.json")
         if number < rounds:
             draws = Draws(settings.seed, "minmax edits", number)
             seeds = [draws.below(MAX_SEED) for _ in range(episodes_per_round)]
@@ -165,7 +165,3 @@ def _test(
         mutator_proved=estimate([each.metrics["proved"] or 0 for each in edits]),
         mutator_missed=estimate([float(each.success) for each in edits]),
     )
-
-
-def _write(report: LoraReport, path: Path) -> None:
-    path.write_text(report.model_dump_json(indent=1) + "\n", encoding="utf-8")
