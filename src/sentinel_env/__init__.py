@@ -5,7 +5,7 @@ from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
 from sentinel_env.core.models import StepResult
 from sentinel_env.core.record import EpisodeRecord
-from sentinel_env.core.registry import environment_names, make, register
+from sentinel_env.core.registry import environment_names, get_spec, make, register
 from sentinel_env.core.version import __version__
 from sentinel_env.trust.curriculum import DifficultyController
 from sentinel_env.trust.environment import SentinelEnv
@@ -24,6 +24,7 @@ __all__ = [
     "StepResult",
     "__version__",
     "environment_names",
+    "get_spec",
     "make",
     "register",
 ]
