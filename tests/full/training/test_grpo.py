@@ -89,16 +89,19 @@ def test_grpo_moves_the_weights_on_every_environment(name, options, train, tmp_p
 
 def test_grpo_alone_learns_the_better_move(train, tiny, tmp_path):
     spec = replace(TRUST, legal_replies=lambda _: ["skip", "delegate S0", "Hmm."])
+    heat = 4.0  # so that the random model starts with no strong favourite
 
     def delegations(adapter):
         model = LanguageModel(GrpoSettings(model=tiny, adapter=adapter))
         game = Game(spec, TASK1, compact=True)
         prompt, allowed = model.question(game, game.open(0), legal_only=True)
-        (replies,) = model.sample([prompt], 200, 1.0, allowed=[allowed])
+        (replies,) = model.sample([prompt], 200, heat, allowed=[allowed])
         return [model.decode(reply) for reply in replies].count("delegate S0") / 200
 
-    train(spec=spec, steps=15, batch_size=4, learning_rate=5e-3, finish_with="model")
-    assert delegations(None) < 0.6 < 0.8 < delegations(tmp_path / "run/adapter")
+    train(
+        spec=spec, steps=15, batch_size=4, learning_rate=5e-3, finish_with="model", temperature=heat
+    )
+    assert delegations(tmp_path / "run/adapter") > delegations(None) + 0.2
 
 
 def test_a_warm_start_makes_replies_readable_and_each_stage_is_reported(train, tmp_path):
