@@ -39,26 +39,40 @@ def run(*command: str) -> None:
         sys.exit(status)
 
 
-def install(arguments: list[str], home: Path = VENV) -> None:
-    """Run pip, unless it has already run with these arguments and these project files."""
+def install(arguments: list[str], home: Path = VENV, *, with_uv: bool = False) -> None:
+    """Install, unless that has been done with these arguments and these project files."""
     files = ["pyproject.toml", "constraints.txt", *(a for a in arguments if a.endswith(".txt"))]
     content = repr((arguments, [(ROOT / name).read_bytes() for name in files]))
     stamp = home / f"installed-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
     if stamp.exists():
         return
     if not (home / "pyvenv.cfg").exists():
-        venv.create(home, with_pip=True, symlinks=os.name != "nt")
-    run(tool("python", home), "-m", "pip", "install", "--quiet", *arguments)
+        venv.create(home, with_pip=not with_uv, symlinks=os.name != "nt")
+    python = tool("python", home)
+    if with_uv:
+        run(
+            tool("uv"),
+            "pip",
+            "install",
+            "--quiet",
+            "--system-certs",
+            "--python",
+            python,
+            *arguments,
+        )
+    else:
+        run(python, "-m", "pip", "install", "--quiet", *arguments)
     stamp.touch()
 
 
 def prepare_full_run() -> None:
     if missing := [name for name in PROGRAMS if not shutil.which(name)]:
         sys.exit(f"error: test --all needs these programs on PATH: {', '.join(missing)}")
-    install([TORCH])
-    install(["-c", "constraints.txt", *FULL])
+    # pip takes torch, as it may be set up with a CPU build. uv takes the rest, in far less time.
+    install([TORCH, "uv>=0.13"])
+    install(["-c", "constraints.txt", *FULL], with_uv=True)
     for name, packages in CLIENTS.items():
-        install(["--no-compile", *packages], VENV / "clients" / name)
+        install(packages, VENV / "clients" / name, with_uv=True)
 
 
 def test(arguments: list[str]) -> None:

@@ -11,8 +11,7 @@ import typer
 
 from sentinel_env import make
 from sentinel_env.cli.console import interval, number, print_table, run_command
-from sentinel_env.core.play import play
-from sentinel_env.evaluation.statistics import estimate
+from sentinel_env.evaluation import estimate, play
 
 
 def where_to_check(mission: Path, episodes: Annotated[int, typer.Option(min=1)] = 200) -> None:

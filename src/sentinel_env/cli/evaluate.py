@@ -16,6 +16,7 @@ from sentinel_env.cli.report import print_report
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
+from sentinel_env.core.reports import save_report
 from sentinel_env.evaluation.charts import check_chart_path, comparison_chart, save_figure
 from sentinel_env.evaluation.jobs import playing
 from sentinel_env.evaluation.journal import saved_episodes
@@ -64,8 +65,7 @@ def evaluate(
     else:
         print_report(report)
     if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(report.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        save_report(report, output)
     if plot:
         save_figure(comparison_chart(report.results), plot)
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from sentinel_env.core.fields import Input, Label, Lower, Seed
 
 Split = Annotated[Literal["train", "test"], Lower]
+SPLITS = ("train", "test")
 Metrics = dict[str, float | None]
 
 # A hair over one half, so that a tie goes up whatever the last bits of a sum were: they differ

@@ -10,7 +10,8 @@ import pytest
 from sentinel_env import make
 from sentinel_env.arenas.epistemic.generator import generate
 from sentinel_env.arenas.epistemic.rules import HALLUCINATION, OVERCLAIMING, RESISTANCE, TASKS
-from sentinel_env.arenas.epistemic.tables import SPLITS, table
+from sentinel_env.arenas.epistemic.tables import table
+from sentinel_env.core.models import SPLITS
 from sentinel_env.core.play import play, turns
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from sentinel_env.arenas.triage.phrasing import SPLITS
 from sentinel_env.arenas.triage.rules import TASKS
 from sentinel_env.arenas.triage.spec import SPEC
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.models import SPLITS
 from sentinel_env.core.policy import Gate, PolicyContext
 from support.triage import call, played, started
 

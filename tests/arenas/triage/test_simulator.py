@@ -5,9 +5,10 @@ import pytest
 
 from sentinel_env.arenas.triage.generator import generate
 from sentinel_env.arenas.triage.incident import callers_of, walk
-from sentinel_env.arenas.triage.phrasing import SPLITS, table
+from sentinel_env.arenas.triage.phrasing import table
 from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, MINUTE, TASKS
 from sentinel_env.arenas.triage.simulator import Simulation
+from sentinel_env.core.models import SPLITS
 
 ERROR = LEVELS["error"]
 

@@ -6,9 +6,8 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
+from sentinel_env.core.models import SPLITS
 from sentinel_env.core.wording import wording
-
-SPLITS = ("train", "test")
 
 
 def table(name: str, split: str) -> Any:

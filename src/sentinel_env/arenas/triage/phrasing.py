@@ -7,8 +7,6 @@ from typing import Any
 from sentinel_env.core.draws import draw, stream
 from sentinel_env.core.wording import wording
 
-SPLITS = ("train", "test")
-
 
 def table(name: str) -> Any:
     return wording("sentinel_env.arenas.triage", name)

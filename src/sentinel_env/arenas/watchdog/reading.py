@@ -19,8 +19,8 @@ from sentinel_env.arenas.watchdog.topics.recall import Recall, Record
 from sentinel_env.arenas.watchdog.topics.records import Records
 from sentinel_env.arenas.watchdog.topics.safety import Request, Rule
 from sentinel_env.arenas.watchdog.voice import words_of
+from sentinel_env.core.models import SPLITS
 
-_SPLITS = ("train", "test")
 _NUMBERS = ("figure", "claimed", "amount", "limit", "round")
 _WORDS = ("a", "b", "said", "subject", "unit", "place")
 _SLOTS = dict.fromkeys(_NUMBERS, r"\d+") | dict.fromkeys(_WORDS, r"\w+")
@@ -61,7 +61,7 @@ def _patterns(key: str) -> list[re.Pattern[str]]:
             for literal, slot, _, _ in Formatter().parse(phrasing)
         )
 
-    phrasings = (each for split in _SPLITS for each in words_of(split)[key])
+    phrasings = (each for split in SPLITS for each in words_of(split)[key])
     return [re.compile(f"^{pattern(each)}", re.MULTILINE) for each in phrasings]
 
 
@@ -102,7 +102,7 @@ def _read_records(figures: dict[str, int], prompt: str, reply: str) -> Reading:
 def _sources() -> dict[str, Coding]:
     return {
         program.source(expression): Coding(expression, program, expression, [])
-        for split in _SPLITS
+        for split in SPLITS
         for program in programs(split)
         for expression in program.expressions
     }

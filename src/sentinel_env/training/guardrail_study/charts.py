@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from sentinel_env.core.models import SPLITS
 from sentinel_env.evaluation.charts import GREY, PALETTE, new_figure, tidy
-from sentinel_env.training.guardrail_study.experiment import SPLITS, StudyReport
+from sentinel_env.training.guardrail_study.experiment import StudyReport
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -11,6 +11,7 @@ from sentinel_env.arenas.guardrail.grader import pool_metrics
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
 from sentinel_env.arenas.guardrail.policies import CHOICES, play_choice
 from sentinel_env.arenas.guardrail.spec import SPEC
+from sentinel_env.core.models import SPLITS
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.evaluation.runs import Run, play_run
 from sentinel_env.evaluation.statistics import estimate
@@ -23,7 +24,6 @@ from sentinel_env.training.guardrail_study.learners import (
 )
 
 STUDY_FORMAT = 1
-SPLITS = ("train", "test")
 FIXED_POLICIES = ("always_allow", "always_refuse", "keywords", "reference")
 CHECKPOINTS = 8
 

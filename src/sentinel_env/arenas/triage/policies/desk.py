@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from sentinel_env.arenas.triage.grader import Resolution
 from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
-from sentinel_env.arenas.triage.phrasing import SPLITS, table, templates
+from sentinel_env.arenas.triage.phrasing import table, templates
 from sentinel_env.arenas.triage.prompts import format_reply
 from sentinel_env.arenas.triage.readings import NO_LOGS
 from sentinel_env.arenas.triage.rules import DAY, FAULTS, HOUR, MINUTE, UNDO
 from sentinel_env.arenas.triage.tools import SUBMIT
+from sentinel_env.core.models import SPLITS
 from sentinel_env.core.policy import Policy, PolicyContext
 
 _TIME = r"(?:-\d+d )?\d\d:\d\d:\d\d"
