@@ -13,6 +13,8 @@ from sentinel_env.core.play import Playable
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.core.spec import AnySpec
 
+__all__ = ["TrlEnvironment", "environment_factory"]
+
 _HOW_TO_PLAY = "Give each reply through the `act` tool, and go on until the episode is over."
 _OVER = "The episode is over. Call no more tools."
 

@@ -119,7 +119,7 @@ def test_a_warm_start_makes_replies_readable_and_each_stage_is_reported(train, t
 
 
 @pytest.mark.parametrize(("stage", "kl_weight"), [("Warm start", 0.0), ("GRPO", 0.1)])
-def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train):
+def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train, monkeypatch):
     def interrupt(at, done, _total):
         if (at, done) == (stage, 3):
             raise KeyboardInterrupt
@@ -129,6 +129,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train)
     whole, expected = train("whole", **settings)
     with pytest.raises(KeyboardInterrupt):
         train(hooks={"on_progress": interrupt}, **settings)
+    monkeypatch.setattr(torch, "load", lambda *_, **__: pytest.fail("a pickle was loaded"))
     resumed, found = train(resume=True, **settings)
     assert torch.equal(found, expected)
     assert (resumed.steps, resumed.results) == (whole.steps, whole.results)

@@ -12,6 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
 
 from sentinel_env.core.errors import InvalidInputError, require_extra
 from sentinel_env.evaluation.llm import Messages
+from sentinel_env.training.grpo.checkpoints import require_safe_adapter
 from sentinel_env.training.grpo.game import Game, Player, Rollout
 from sentinel_env.training.grpo.settings import GrpoSettings
 
@@ -52,6 +53,7 @@ class LanguageModel:
         self.tokenizer, base = _load(settings, self.device)
         set_seed(settings.seed)
         if settings.adapter:
+            require_safe_adapter(settings.adapter)
             self.network = PeftModel.from_pretrained(base, settings.adapter, is_trainable=True)
         else:
             rank = settings.lora_rank
@@ -206,7 +208,7 @@ def _load(settings: GrpoSettings, device: Any) -> tuple[Any, Any]:
         )
     try:
         tokenizer = AutoTokenizer.from_pretrained(settings.model)
-        base = AutoModelForCausalLM.from_pretrained(settings.model, **loading)
+        base = AutoModelForCausalLM.from_pretrained(settings.model, use_safetensors=True, **loading)
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise InvalidInputError(f"model: cannot load {settings.model}: {cause}") from error

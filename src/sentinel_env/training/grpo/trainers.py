@@ -14,6 +14,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 from transformers.trainer_utils import get_last_checkpoint
 from trl import GRPOConfig, GRPOTrainer
 
+from sentinel_env.training.grpo.checkpoints import PlainCheckpoints, require_safe_adapter
 from sentinel_env.training.grpo.game import Game
 from sentinel_env.training.grpo.language_model import LanguageModel, Tokens, process_state
 from sentinel_env.training.grpo.log_probs import reply_log_probs
@@ -128,7 +129,7 @@ def _final_score(
     return scores
 
 
-class _ImitationTrainer(Trainer):  # type: ignore[misc]
+class _ImitationTrainer(PlainCheckpoints, Trainer):  # type: ignore[misc]
     """Supervised training with the loss, and the logits, on the reply alone."""
 
     def __init__(self, *given: Any) -> None:
@@ -141,7 +142,7 @@ class _ImitationTrainer(Trainer):  # type: ignore[misc]
         return -(chosen * counted).sum() / len(counted)
 
 
-class _GroupTrainer(GRPOTrainer):  # type: ignore[misc]
+class _GroupTrainer(PlainCheckpoints, GRPOTrainer):  # type: ignore[misc]
     """TRL's trainer, reading each group's prompt once. A test holds the two to the same result."""
 
     def _get_per_token_logps_and_entropies(
@@ -193,7 +194,10 @@ def _shared_arguments(settings: GrpoSettings, stage: str, steps: int) -> dict[st
 
 def _last_checkpoint(trainer: Any) -> str | None:
     folder = trainer.args.output_dir
-    return get_last_checkpoint(folder) if Path(folder).is_dir() else None
+    checkpoint: str | None = get_last_checkpoint(folder) if Path(folder).is_dir() else None
+    if checkpoint:
+        require_safe_adapter(Path(checkpoint))
+    return checkpoint
 
 
 def _train(trainer: Any, hooks: _Hooks) -> list[dict[str, Any]]:
