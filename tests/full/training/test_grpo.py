@@ -124,9 +124,10 @@ def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train,
         if (at, done) == (stage, 3):
             raise KeyboardInterrupt
 
-    settings = {"warm_start_steps": 4, "save_every": 2, "kl_weight": kl_weight}
+    settings = {"warm_start_steps": 4, "save_every": 2, "kl_weight": kl_weight, "temperature": 8}
     settings["episodes"] = 0 if kl_weight else 1
     whole, expected = train("whole", **settings)
+    assert whole.steps[-1].tied_groups < 1  # or the steps after the break would teach nothing
     with pytest.raises(KeyboardInterrupt):
         train(hooks={"on_progress": interrupt}, **settings)
     monkeypatch.setattr(torch, "load", lambda *_, **__: pytest.fail("a pickle was loaded"))
