@@ -2,9 +2,9 @@
 
 Run: python benchmarks/transports.py [http] [ws] [redis]
 
-Each episode's reset is paid for and not counted as a step. The servers take turns, and each
-figure is from the round with the median CPU time. `ws` needs the openenv extra, and `redis`
-needs redis-server.
+Each episode's reset is paid for and not counted as a step. The servers take turns. A figure is
+the median of the rounds, and a ratio is the geometric mean of each round's own, which cancels
+the machine's drift. `ws` needs the openenv extra, and `redis` needs redis-server.
 """
 
 import sys
@@ -12,8 +12,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from itertools import cycle
+from math import exp, log
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 from typing import Any, NamedTuple
 
 import uvloop
@@ -28,10 +29,11 @@ from harness import (
 from load import Episode, Script, encoded, generate, http_script, socket_script
 
 from sentinel_env.cli.console import print_table
+from sentinel_env.evaluation.statistics import estimate
 
 CONNECTIONS = 64
-SECONDS = 3
-ROUNDS = 5
+SECONDS = 2
+ROUNDS = 20
 EPISODES = [encoded(record) for record in scripted_episodes(200)]
 
 Player = Callable[[Iterator[Episode]], Script]
@@ -62,18 +64,23 @@ def measure(server: Any, player: Player) -> Round:
     return Round(1e6 * spent / steps, steps / SECONDS, cuts[49], cuts[98], busy / SECONDS)
 
 
+def ratio(pairs: list[tuple[float, float]]) -> str:
+    logs = estimate([log(ours / base) for base, ours in pairs])
+    low, high = map(exp, logs.ci95)
+    return f"{exp(logs.mean):.2f} (95% interval {low:.2f} to {high:.2f})"
+
+
 def compare(title: str, player: Player, servers: dict[str, Any]) -> None:
-    """The first server is the baseline."""
+    """Of the two servers, the first is the baseline."""
     rounds = [[measure(each, player) for each in servers.values()] for _ in range(ROUNDS)]
-    medians = [sorted(column)[ROUNDS // 2] for column in zip(*rounds, strict=True)]
-    headings = ["steps/s", "ratio", "server CPU us/step", "ratio", "p50 ms", "p99 ms", "generator"]
+    columns = zip(*rounds, strict=True)
+    medians = [Round(*map(median, zip(*column, strict=True))) for column in columns]
+    headings = ["steps/s", "server CPU us/step", "p50 ms", "p99 ms", "generator"]
     rows = [
         [
             name,
             f"{each.rate:,.0f}",
-            f"{each.rate / medians[0].rate:.2f}",
             f"{each.cpu_microseconds:.0f}",
-            f"{each.cpu_microseconds / medians[0].cpu_microseconds:.2f}",
             f"{1000 * each.p50:.1f}",
             f"{1000 * each.p99:.1f}",
             f"{each.generator_busy:.0%} busy",
@@ -81,6 +88,8 @@ def compare(title: str, player: Player, servers: dict[str, Any]) -> None:
         for name, each in zip(servers, medians, strict=True)
     ]
     print_table(f"{title}, {CONNECTIONS} connections", ["server", *headings], rows)
+    print("rate:", ratio([(base.rate, ours.rate) for base, ours in rounds]))
+    print("CPU: ", ratio([(base.cpu_microseconds, ours.cpu_microseconds) for base, ours in rounds]))
 
 
 def http() -> None:

@@ -35,8 +35,9 @@ def serve(
             "set SENTINEL_REDIS_URL so that they share them"
         )
     app = create_app(settings)
-    # The app lives as long as the process, so the collector need not keep walking it.
+    # The app and the sessions live long, so the collector need not keep walking them.
     gc.freeze()
+    gc.set_threshold(20_000)
     try:  # uvicorn would say so only after the address had been announced
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()
