@@ -2,6 +2,7 @@ import pytest
 
 from sentinel_env import EpisodeStateError, InvalidInputError, SentinelEnv, make
 from sentinel_env.core.errors import MissingExtraError, require_extra
+from support.memory import bytes_kept
 from support.playing import DELEGATE, SKIP
 
 
@@ -57,3 +58,15 @@ def test_a_record_keeps_256_characters_of_free_text_and_no_metadata():
 def test_a_missing_extra_gives_the_install_command():
     with pytest.raises(MissingExtraError, match=r'pip install "\.\[llm\]"'):
         require_extra("llm", "a_module_that_is_not_installed")
+
+
+def test_an_unreadable_reply_takes_little_memory():
+    env = SentinelEnv()
+    env.reset(task_type="task3", seed=0)
+    env.step({"text": "hmm"})
+
+    def mumble():
+        for _ in range(20):
+            env.advance({"text": "hmm"})
+
+    assert bytes_kept(mumble) / 20 < 1000

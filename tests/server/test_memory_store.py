@@ -1,5 +1,11 @@
+import asyncio
+
 import pytest
 
+from sentinel_env.server.settings import Settings
+from sentinel_env.server.stores.memory import MemoryStore
+from sentinel_env.server.wire import encode
+from support.memory import bytes_kept
 from support.servers import running_server
 from support.store_contract import StoreContract
 
@@ -16,3 +22,21 @@ def pair(server):
 
 class TestMemoryStore(StoreContract):
     pass
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        lambda store, number: store.append("log", encode([number])),
+        lambda store, number: store.change("shelf", str(number), lambda _: encode([number])),
+    ],
+    ids=["log", "shelf"],
+)
+def test_a_small_entry_takes_little_memory(keep):
+    store = MemoryStore(Settings())
+
+    async def fill():
+        for number in range(500):
+            await keep(store, number)
+
+    assert bytes_kept(lambda: asyncio.run(fill())) / 500 < 500

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any, Generic, Self
 
 import orjson
-from pydantic_core import PydanticSerializationError
+from pydantic_core import PydanticSerializationError, to_json
 
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.episode import Episode
@@ -49,6 +49,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         self.spec = spec
         self.curriculum = curriculum
         # Each move as JSON: a tenth of a model's memory, and ready to store.
+        # Not written by orjson, whose every result holds on to a 4 KB buffer.
         self.moves: list[bytes] = []
         self._rewards: list[float] = []
         self._events: list[RewardEvent] = []
@@ -110,7 +111,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
                 problem = clip_text(str(error))
         events = episode.waste()
         events[0].error = problem
-        return orjson.dumps({"text": clip_text(action.text), "unreadable": problem}), events
+        return to_json({"text": clip_text(action.text), "unreadable": problem}), events
 
     def _check(self, given: Move) -> ActionT | Reply:
         if not isinstance(given, dict):  # asked first, as the two checks below are slow

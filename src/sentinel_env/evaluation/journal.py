@@ -14,15 +14,15 @@ from sentinel_env.evaluation.runs import Run
 _RECORD_START = b'{"format_version":'
 
 
-def _identity(*facts: Any, options: dict[str, Any]) -> bytes:
+def _identity(*facts: Any, options: dict[str, Any]) -> str:
     if options.get("adaptive"):
         options = {name: value for name, value in options.items() if name != "difficulty_profile"}
-    return orjson.dumps([facts, options], option=orjson.OPT_SORT_KEYS)
+    return orjson.dumps([facts, options], option=orjson.OPT_SORT_KEYS).decode()
 
 
 def saved_episodes(path: Path, runs: Sequence[Run]) -> list[list[EpisodeRecord]]:
     """Each run's leading episodes that the file holds. A line that was cut off is dropped."""
-    found: dict[tuple[bytes, int], EpisodeRecord] = {}
+    found: dict[tuple[str, int], EpisodeRecord] = {}
     with path.open("a+b") as file:
         file.seek(0)
         for number, line in enumerate(file, start=1):
@@ -39,7 +39,7 @@ def saved_episodes(path: Path, runs: Sequence[Run]) -> list[list[EpisodeRecord]]
     return [_leading(run, found) for run in runs]
 
 
-def _leading(run: Run, found: dict[tuple[bytes, int], EpisodeRecord]) -> list[EpisodeRecord]:
+def _leading(run: Run, found: dict[tuple[str, int], EpisodeRecord]) -> list[EpisodeRecord]:
     spec = run.spec
     facts = (spec.name, spec.rules_version, spec.data_digest, run.policy.name)
     key = _identity(*facts, options=spec.parse_options(run.episode_options(0)).stored())

@@ -24,6 +24,11 @@ def _put_newest(items: OrderedDict[str, T], key: str, value: T, limit: int) -> N
         items.popitem(last=False)
 
 
+def _trimmed(value: bytes) -> bytes:
+    """A copy, since what orjson returns holds on to a buffer of 4 KB or more."""
+    return bytes(memoryview(value))
+
+
 @dataclass(slots=True)
 class _Held:
     session: Session
@@ -128,7 +133,7 @@ class MemoryStore(SessionStore):
 
     async def change(self, shelf: str, key: str, edit: Callable[[bytes | None], bytes]) -> None:
         items = self._shelves[shelf]
-        _put_newest(items, key, edit(items.get(key)), SHELF_SIZE)
+        _put_newest(items, key, _trimmed(edit(items.get(key))), SHELF_SIZE)
 
     async def read(self, shelf: str, key: str) -> bytes | None:
         return self._shelves[shelf].get(key)
@@ -137,7 +142,7 @@ class MemoryStore(SessionStore):
         return list(self._shelves[shelf].values())
 
     async def append(self, log: str, entry: bytes) -> None:
-        self._logs[log].append(entry)
+        self._logs[log].append(_trimmed(entry))
 
     async def entries(self, log: str) -> list[bytes]:
         return list(self._logs[log])
