@@ -1,15 +1,20 @@
 """Environments for training and measuring oversight, whose rewards must be earned."""
 
-from sentinel_env.adapters import gym_registry as _gym_registry
+from typing import TYPE_CHECKING
+
+from sentinel_env.adapters.gym_registry import register_gym_ids
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
+from sentinel_env.core.exports import lazy_exports
 from sentinel_env.core.models import StepResult
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.registry import environment_names, get_spec, make, register
 from sentinel_env.core.version import __version__
-from sentinel_env.trust.curriculum import DifficultyController
-from sentinel_env.trust.environment import SentinelEnv
-from sentinel_env.trust.models import SentinelAction, SentinelObservation
+
+if TYPE_CHECKING:
+    from sentinel_env.trust.curriculum import DifficultyController
+    from sentinel_env.trust.environment import SentinelEnv
+    from sentinel_env.trust.models import SentinelAction, SentinelObservation
 
 __all__ = [
     "DifficultyController",
@@ -29,4 +34,15 @@ __all__ = [
     "register",
 ]
 
-_gym_registry.register_now_or_on_import()
+# The trust game loads on first use, so that a program pays only for the games that it plays.
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "DifficultyController": "sentinel_env.trust.curriculum",
+        "SentinelAction": "sentinel_env.trust.models",
+        "SentinelEnv": "sentinel_env.trust.environment",
+        "SentinelObservation": "sentinel_env.trust.models",
+    },
+)
+
+register_gym_ids()

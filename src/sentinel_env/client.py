@@ -3,10 +3,10 @@
 `HttpEnv` needs nothing more. `SentinelClient` and `OpenEnvEnvironment` need the openenv extra.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sentinel_env.adapters.http_client import HttpEnv, ServerError
+from sentinel_env.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from sentinel_env.adapters.openenv_client import SentinelClient
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 __all__ = ["HttpEnv", "OpenEnvEnvironment", "SentinelClient", "ServerError"]
 
 # Loaded on first use, since importing openenv takes seconds.
-_DEFERRED = {"SentinelClient": "openenv_client", "OpenEnvEnvironment": "openenv_environment"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _DEFERRED:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"sentinel_env.adapters.{_DEFERRED[name]}"), name)
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "OpenEnvEnvironment": "sentinel_env.adapters.openenv_environment",
+        "SentinelClient": "sentinel_env.adapters.openenv_client",
+    },
+)

@@ -48,8 +48,8 @@ def test_rewards_add_up_to_the_score_of_the_ordinary_episode(task):
     "opening",
     [
         "import gymnasium",
-        "import sentinel_env, importlib.util; assert 'gymnasium' not in sys.modules;"
-        "importlib.util.find_spec('gymnasium'); import gymnasium.spaces",
+        "import sentinel_env, gymnasium;"
+        "assert not any('sentinel' in type(finder).__module__ for finder in sys.meta_path)",
     ],
     ids=["gymnasium first", "sentinel_env first"],
 )

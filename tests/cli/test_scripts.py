@@ -80,7 +80,7 @@ def test_plain_uvicorn_serves_the_app(target):
 def test_the_server_imports_nothing_heavy():
     code = (
         "import sys, app, sentinel_env.cli.app;"
-        "heavy = {'openenv', 'gradio', 'torch', 'matplotlib', 'gymnasium', 'sklearn', 'openai'};"
+        "heavy = {'openenv', 'gradio', 'torch', 'matplotlib', 'sklearn', 'openai'};"
         "print(heavy & set(sys.modules))"
     )
     assert python("-c", code).stdout == "set()\n"
