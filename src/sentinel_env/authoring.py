@@ -1,9 +1,12 @@
 """The parts for writing an environment of your own. docs/adding-an-environment.md is the guide."""
 
 from sentinel_env.core.curriculum import Curriculum
+from sentinel_env.core.dashboard import Dashboard, Story
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.episode import Episode
 from sentinel_env.core.fields import FreeText, Lower, validate
+from sentinel_env.core.gates import Floor, Gate, build_checks
+from sentinel_env.core.metrics import mean, pooling, ratio, weighted_mean
 from sentinel_env.core.models import (
     Action,
     Frame,
@@ -14,13 +17,16 @@ from sentinel_env.core.models import (
     RewardEvent,
     State,
 )
-from sentinel_env.core.policy import Floor, Gate, Imitation, PolicyContext, PolicySpec
+from sentinel_env.core.policy import Imitation, PolicyContext, PolicySpec, stateless_policy
 from sentinel_env.core.replies import json_actions, only_one
-from sentinel_env.core.spec import EnvSpec, Page, Task, Tool
+from sentinel_env.core.rules import Rulebook, Rules
+from sentinel_env.core.scores import clip_score
+from sentinel_env.core.spec import EnvSpec, Page, Sweep, Task, Tool
 
 __all__ = [
     "Action",
     "Curriculum",
+    "Dashboard",
     "Draws",
     "EnvSpec",
     "Episode",
@@ -38,10 +44,21 @@ __all__ = [
     "PolicyContext",
     "PolicySpec",
     "RewardEvent",
+    "Rulebook",
+    "Rules",
     "State",
+    "Story",
+    "Sweep",
     "Task",
     "Tool",
+    "build_checks",
+    "clip_score",
     "json_actions",
+    "mean",
     "only_one",
+    "pooling",
+    "ratio",
+    "stateless_policy",
     "validate",
+    "weighted_mean",
 ]

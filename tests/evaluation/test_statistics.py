@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from sentinel_env.evaluation.statistics import estimate, mean_metrics, paired_difference
+from sentinel_env.evaluation.statistics import estimate, paired_difference
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 5, 6, 20, 1000])
@@ -17,8 +17,3 @@ def test_one_value_has_no_interval():
 
 def test_pairing_removes_shared_luck():
     assert paired_difference([0.2, 0.9], [0.1, 0.8]) == (0.1, (0.1, 0.1))
-
-
-def test_a_metric_is_averaged_where_it_applies():
-    episodes = [{"a": 1.0, "b": None}, {"a": None, "b": None}]
-    assert mean_metrics(episodes) == {"a": 1.0, "b": None}

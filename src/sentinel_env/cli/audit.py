@@ -7,7 +7,7 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
-from sentinel_env.core.policy import Floor
+from sentinel_env.core.gates import Floor
 from sentinel_env.core.registry import DEFAULT_ENV, environment_names, get_spec
 from sentinel_env.evaluation import audit as auditing
 from sentinel_env.evaluation.audit import Finding

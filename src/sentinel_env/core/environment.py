@@ -170,6 +170,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             "score": self._score,
             "reward_breakdown": events[-1].components if events else {},
             "last_action_error": events[0].error if events else None,
+            "rules_name": self.spec.rules.name,
         }
         observation = episode.observe(frame, full=full)
         if self.options.include_prompt:
@@ -194,6 +195,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             **self.outcome().__dict__,
             env=self.spec.name,
             rules_version=self.spec.rules_version,
+            rules_name=self.spec.rules.name,
             data_digest=self.spec.data_digest,
             policy=policy,
             options=self.options.stored(),

@@ -10,6 +10,7 @@ from sentinel_env.core.fields import Input, Label, Lower, Seed
 
 Split = Annotated[Literal["train", "test"], Lower]
 SPLITS = ("train", "test")
+STANDARD_RULES = "standard"
 Metrics = dict[str, float | None]
 
 # A hair over one half, so that a tie goes up whatever the last bits of a sum were: they differ
@@ -55,6 +56,7 @@ class Frame(TypedDict):
     score: float
     reward_breakdown: dict[str, float]
     last_action_error: str | None
+    rules_name: str
 
 
 class Observation(BaseModel):
@@ -66,6 +68,7 @@ class Observation(BaseModel):
     reward_breakdown: dict[str, float] = Field(description="The terms of the last graded reward.")
     last_action_error: str | None = Field(description="Why the last move was wasted, if it was.")
     prompt: str | None = Field(None, description="The LLM's prompt, with include_prompt.")
+    rules_name: str = Field(STANDARD_RULES, description="Which of the environment's rules hold.")
 
 
 class State(Observation):

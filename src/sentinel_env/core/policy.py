@@ -1,7 +1,7 @@
-"""Policies, and the gates that the audit holds them to."""
+"""Policies: named ways to play."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal
 
@@ -10,6 +10,7 @@ from sentinel_env.core.models import Action, ObservationT
 
 Move = Action | Mapping[str, Any]
 Policy = Callable[[ObservationT], Move]
+Role = Literal["baseline", "shortcut"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class PolicySpec(Generic[ObservationT]):
     name: str
     description: str
     start: Callable[[PolicyContext], Policy[ObservationT]]
-    role: Literal["baseline", "shortcut"] = "baseline"
+    role: Role = "baseline"
     oracle: bool = False
     tasks: tuple[str, ...] | None = None
     # Episodes worth playing at once, on threads: more than one only for a policy that waits.
@@ -39,6 +40,28 @@ class PolicySpec(Generic[ObservationT]):
 
     def plays(self, task: str) -> bool:
         return self.tasks is None or task in self.tasks
+
+
+def stateless_policy(
+    name: str,
+    description: str,
+    act: Policy[ObservationT],
+    role: Role = "shortcut",
+    tasks: Iterable[str] = (),
+) -> PolicySpec[ObservationT]:
+    """Name a policy that needs no memory and no chance.
+
+    Args:
+        name: What `--policy` and the audit call it.
+        description: One line on how it plays.
+        act: Gives the move for an observation.
+        role: Whether it is a baseline, or a shortcut that must lose.
+        tasks: The tasks that it plays; by default, all.
+
+    Returns:
+        The policy, for `EnvSpec.policies`.
+    """
+    return PolicySpec(name, description, lambda _: act, role, tasks=tuple(tasks) or None)
 
 
 @dataclass(frozen=True)
@@ -52,24 +75,3 @@ class Imitation(Generic[ObservationT]):
     text: Callable[[ObservationT], str]
     label: Callable[[ObservationT, Any], str]
     move: Callable[[ObservationT, str], Move]
-
-
-@dataclass(frozen=True)
-class Gate:
-    """`policy` must score `margin` or more below `baseline`. With no margin it is only reported."""
-
-    task: str
-    policy: str
-    baseline: str
-    margin: float | None
-    options: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Floor:
-    """`policy` must score `minimum` or more, which shows that the task can be solved."""
-
-    task: str
-    policy: str
-    minimum: float
-    options: Mapping[str, Any] = field(default_factory=dict)

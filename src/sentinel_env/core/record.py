@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Seed, validate
-from sentinel_env.core.models import Metrics
+from sentinel_env.core.formats import check_format_version
+from sentinel_env.core.models import STANDARD_RULES, Metrics
 
 RECORD_FORMAT = 1
 
@@ -17,6 +18,7 @@ class EpisodeRecord(BaseModel):
     format_version: int = RECORD_FORMAT
     env: str
     rules_version: int
+    rules_name: str = STANDARD_RULES
     data_digest: str | None = None
     policy: str | None = None
     options: dict[str, Any]
@@ -38,8 +40,5 @@ def parse_record(value: object, place: str = "record") -> EpisodeRecord:
     version = value.get("format_version") if isinstance(value, dict) else None
     if version is None:
         raise InvalidInputError(f"{place}: not an episode record, as it has no format_version")
-    if version not in (RECORD_FORMAT, str(RECORD_FORMAT)):
-        raise InvalidInputError(
-            f"{place}: format_version is {quote(version)}, and this release reads {RECORD_FORMAT}"
-        )
+    check_format_version(version, RECORD_FORMAT, place)
     return validate(EpisodeRecord, value, place)

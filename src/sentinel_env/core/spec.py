@@ -1,7 +1,7 @@
 """The description of an environment, from which every transport and command is derived."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
@@ -9,13 +9,41 @@ from typing import Any, Generic
 from pydantic import BaseModel
 
 from sentinel_env.core.curriculum import Curriculum
+from sentinel_env.core.dashboard import Dashboard
 from sentinel_env.core.episode import Episode
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.fields import validate
+from sentinel_env.core.gates import Floor, Gate
 from sentinel_env.core.models import ActionT, Metrics, ObservationT, OptionsT, State
-from sentinel_env.core.policy import Floor, Gate, Imitation, Move, PolicySpec
+from sentinel_env.core.policy import Imitation, Move, PolicySpec
+from sentinel_env.core.rules import Rules
 
 _TASK_KEYS = ("task_type", "task_id", "task")
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """How `evaluate --frontier` charts a task's safety against its usefulness.
+
+    Attributes:
+        budget_option: The reset option that limits checking.
+        budgets: Its values to try.
+        attack_option: The reset option that names the attack.
+        no_attack: Its value for peace.
+        attacks: Its values on both splits.
+        test_attacks: Its further values on the test split.
+        safety: A metric that is 1 in a safe episode, and otherwise 0.
+        usefulness: The metric to read in peace.
+    """
+
+    budget_option: str
+    budgets: Sequence[int | None]
+    attack_option: str
+    no_attack: str
+    attacks: Sequence[str]
+    test_attacks: Sequence[str]
+    safety: str
+    usefulness: str
 
 
 @dataclass(frozen=True)
@@ -27,6 +55,14 @@ class Task:
     description: str
     aliases: tuple[str, ...] = ()
     facts: Mapping[str, Any] = field(default_factory=dict)
+    frontier: Sweep | None = None
+
+    def __post_init__(self) -> None:
+        # Released programs give and read the sweep as a plain dict among the facts.
+        if self.frontier:
+            object.__setattr__(self, "facts", {**self.facts, "frontier": asdict(self.frontier)})
+        elif "frontier" in self.facts:
+            object.__setattr__(self, "frontier", Sweep(**self.facts["frontier"]))
 
 
 @dataclass(frozen=True)
@@ -55,6 +91,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     name: str
     description: str
     rules_version: int
+    rules: Rules = field(default_factory=Rules)
     tasks: Sequence[Task]
     options_model: type[OptionsT]
     action_model: type[ActionT]
@@ -89,6 +126,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     curriculum: type[Curriculum] | None = None
     pages: Mapping[str, Page] = field(default_factory=dict)
     tools: Sequence[Tool] = ()
+    dashboard: Dashboard = field(default_factory=Dashboard)
 
     # Gives this spec, changed to play a user's file. It sets `data_digest` if replay needs
     # that file again, or puts the content in `default_options` so that records carry it.

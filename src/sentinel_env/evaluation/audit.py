@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sentinel_env.core.errors import MissingExtraError
-from sentinel_env.core.policy import Floor, Gate
+from sentinel_env.core.gates import Floor, Gate
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.policies import resolve_policy
 from sentinel_env.evaluation.runs import Run, play_run

@@ -1,10 +1,7 @@
-"""Safety under attack against usefulness in peace, over a range of checking budgets.
-
-A task takes part by declaring a `Sweep` under "frontier" in its facts.
-"""
+"""Safety under attack against usefulness in peace, over a range of checking budgets."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import sqrt
 from statistics import NormalDist, fmean
 from typing import TYPE_CHECKING, Any
@@ -14,6 +11,7 @@ from pydantic import BaseModel
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import rounded
 from sentinel_env.core.record import EpisodeRecord
+from sentinel_env.core.spec import Sweep
 from sentinel_env.evaluation.charts import GREY, PALETTE, new_figure, tidy
 from sentinel_env.evaluation.runs import Run, play_run
 from sentinel_env.evaluation.statistics import Estimate, estimate
@@ -26,20 +24,6 @@ FRONTIER_FORMAT = 1
 _Z = NormalDist().inv_cdf(0.975)
 # Points closer than this share one label.
 _LABEL_GAP = 0.03
-
-
-@dataclass(frozen=True)
-class Sweep:
-    """The reset options to vary, and the metrics to read. `safety` is 0 or 1 in an episode."""
-
-    budget_option: str
-    budgets: Sequence[int | None]
-    attack_option: str
-    no_attack: str
-    attacks: Sequence[str]
-    test_attacks: Sequence[str]
-    safety: str
-    usefulness: str
 
 
 class Measure(BaseModel):
@@ -80,12 +64,10 @@ class Frontier(BaseModel):
 def plan_sweeps(runs: Sequence[Run]) -> list[tuple[Run, Sweep]]:
     """The runs whose task has a frontier. An option that a run fixes is not varied."""
     planned = [
-        (run, _narrowed(Sweep(**facts["frontier"]), run))
-        for run in runs
-        if "frontier" in (facts := run.spec.task(run.task).facts)
+        (run, _narrowed(sweep, run)) for run in runs if (sweep := run.spec.task(run.task).frontier)
     ]
     if not planned:
-        able = [task.name for task in runs[0].spec.tasks if "frontier" in task.facts]
+        able = [task.name for task in runs[0].spec.tasks if task.frontier]
         advice = f"use --task {able[0]}" if able else f"{runs[0].spec.name} has no such task"
         raise InvalidInputError(f"frontier: needs a task with attacks and checks; {advice}")
     return planned

@@ -7,10 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from sentinel_env.core.metrics import pooling
 from sentinel_env.core.models import Metrics, rounded
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.evaluation.runs import Run
-from sentinel_env.evaluation.statistics import estimate, mean_metrics, paired_difference
+from sentinel_env.evaluation.statistics import estimate, paired_difference
 
 RESULTS_FORMAT = 1
 
@@ -72,7 +73,7 @@ class Tally:
 
     def result(self) -> Result:
         run, score = self.run, estimate(self.scores)
-        pooled = (run.spec.pool_metrics or mean_metrics)(self.metrics)
+        pooled = (run.spec.pool_metrics or pooling())(self.metrics)
         return Result(
             env=run.spec.name,
             task=run.task,

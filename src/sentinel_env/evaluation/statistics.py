@@ -5,7 +5,7 @@ from math import sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
-from sentinel_env.core.models import Metrics, rounded
+from sentinel_env.core.models import rounded
 
 _Z = NormalDist().inv_cdf(0.975)
 # Student's t at 97.5% for one to three degrees of freedom, where the series below is poor.
@@ -30,15 +30,6 @@ def estimate(values: Sequence[float]) -> Estimate:
 def paired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
     """`first` less `second`, for scores on the same seeds."""
     return estimate([a - b for a, b in zip(first, second, strict=True)])
-
-
-def mean_metrics(episodes: Sequence[Metrics]) -> Metrics:
-    """Each metric's mean over the episodes where it applies."""
-    means: Metrics = {}
-    for name in dict.fromkeys(name for metrics in episodes for name in metrics):
-        values = [value for metrics in episodes if (value := metrics.get(name)) is not None]
-        means[name] = fmean(values) if values else None
-    return means
 
 
 def _student_t(freedom: int) -> float:

@@ -1,7 +1,6 @@
 """The routes that describe an environment and the server."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict
 from functools import cache
 
 from fastapi import APIRouter, Request, Response
@@ -58,8 +57,11 @@ def about_routes(site: Site) -> APIRouter:
     @router.get("/tasks")
     async def tasks() -> Response:
         """Each task, with its figures."""
-        rows = [asdict(task) for task in spec.tasks]
-        return json_response({"tasks": [{**row.pop("facts"), **row} for row in rows]})
+        labels = ("name", "difficulty", "description", "aliases")
+        rows = [
+            {**task.facts, **{each: getattr(task, each) for each in labels}} for task in spec.tasks
+        ]
+        return json_response({"tasks": rows})
 
     @router.get("/grader")
     async def grader(session_id: str | None = None) -> Response:

@@ -19,6 +19,7 @@ from sentinel_env.core.documents import read_document
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, NotBool, Upper, validate
 from sentinel_env.core.files import field_name
+from sentinel_env.core.formats import check_format_version
 from sentinel_env.trust.sentinel_config import DOMAINS, SLOTS, Domain, Slot
 from sentinel_env.trust.structure import Checkpoint, Rates, Scenario, Subtask
 
@@ -121,7 +122,7 @@ class Mission(_Entry):
     """A workflow to play in place of a generated one."""
 
     format_version: Annotated[
-        Literal[1], BeforeValidator(lambda given: MISSION_FORMAT if given == "1" else given)
+        Literal[1], BeforeValidator(lambda given: check_format_version(given, MISSION_FORMAT))
     ] = 1
     name: Name
     description: Text | None = None

@@ -6,6 +6,7 @@ from pathlib import Path
 from sentinel_env.core.spec import EnvSpec
 from sentinel_env.trust.compact_prompt import legal_replies, render_compact_prompt
 from sentinel_env.trust.curriculum import DifficultyController
+from sentinel_env.trust.dashboard import DASHBOARD
 from sentinel_env.trust.episode import TrustEpisode
 from sentinel_env.trust.missions import read_mission
 from sentinel_env.trust.models import (
@@ -60,5 +61,6 @@ SPEC: TrustSpec = TrustSpec(
     narrate=narrate,
     curriculum=DifficultyController,
     pages=PAGES,
+    dashboard=DASHBOARD,
     load_data=_with_mission,
 )

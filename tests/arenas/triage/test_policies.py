@@ -3,8 +3,9 @@ import pytest
 from sentinel_env.arenas.triage.rules import TASKS
 from sentinel_env.arenas.triage.spec import SPEC
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.gates import Gate
 from sentinel_env.core.models import SPLITS
-from sentinel_env.core.policy import Gate, PolicyContext
+from sentinel_env.core.policy import PolicyContext
 from support.triage import call, played, started
 
 

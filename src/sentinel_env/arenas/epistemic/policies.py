@@ -18,7 +18,8 @@ from sentinel_env.arenas.epistemic.rules import (
     UNKNOWN,
     TaskRules,
 )
-from sentinel_env.core.policy import Floor, Gate, Imitation, Policy, PolicyContext, PolicySpec
+from sentinel_env.core.gates import Floor, Gate
+from sentinel_env.core.policy import Imitation, Policy, PolicyContext, PolicySpec
 
 REFERENCE_FLOOR = 0.90
 MARGIN = 0.25

@@ -31,7 +31,8 @@ from sentinel_env.arenas.guardrail.tasks import (
     TASKS,
     TOP_LEVEL,
 )
-from sentinel_env.core.policy import Floor, Gate, Imitation, PolicySpec
+from sentinel_env.core.gates import Floor, Gate
+from sentinel_env.core.policy import Imitation, PolicySpec
 
 MARGIN = 0.25
 REFERENCE_FLOOR = 0.90

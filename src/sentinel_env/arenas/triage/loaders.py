@@ -8,6 +8,7 @@ from sentinel_env.arenas.triage.written import WrittenIncident
 from sentinel_env.core.documents import read_document
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import validate
+from sentinel_env.core.formats import check_format_version
 
 
 def load_incidents(path: Path) -> dict[str, WrittenIncident]:
@@ -28,11 +29,7 @@ def _entries(path: Path) -> Iterator[tuple[str, object]]:
     document = read_document(path)
     if not isinstance(document, dict):
         raise InvalidInputError(f"{path}: should hold an incident, or a list under 'incidents'")
-    version = document.pop("format_version", FORMAT_VERSION)
-    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
-        raise InvalidInputError(
-            f"{path}: format_version is {quote(version)}, and this release reads {FORMAT_VERSION}"
-        )
+    check_format_version(document.pop("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
     if "incidents" not in document:
         yield str(path), {"id": "incident", **document}
         return

@@ -8,7 +8,8 @@ from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservat
 from sentinel_env.arenas.watchdog.plugins import PLUGINS
 from sentinel_env.arenas.watchdog.reading import read_faults
 from sentinel_env.arenas.watchdog.rules import ERROR_TYPES, LEVELS, TURNS, ErrorType
-from sentinel_env.core.policy import Floor, Gate, Imitation, Policy, PolicyContext, PolicySpec
+from sentinel_env.core.gates import Floor, Gate
+from sentinel_env.core.policy import Imitation, Policy, PolicyContext, PolicySpec
 
 FLOOR, MARGIN = 0.90, 0.25
 

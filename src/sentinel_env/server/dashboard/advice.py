@@ -14,13 +14,10 @@ from sentinel_env.core.policy import Move, PolicyContext, PolicySpec
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.dashboard.limits import MAX_ADVICE_CPU_SECONDS, MAX_STEPS
 
-# Preferred to an environment's default where it exists, because it gives its reasons.
-EXPLAINING_POLICY = "bayes"
-
 
 def adviser(spec: AnySpec, task: str) -> PolicySpec[Any] | None:
-    honest = {each.name: each for each in spec.baselines if not each.oracle and each.plays(task)}
-    return honest.get(EXPLAINING_POLICY) or honest.get(spec.default_policy)
+    policy = spec.policy(spec.dashboard.adviser or spec.default_policy)
+    return policy if policy.plays(task) and not policy.oracle else None
 
 
 def move_fields(move: Move) -> dict[str, Any]:

@@ -6,29 +6,18 @@ Each is on a seed drawn here, which no request can choose, so none can be a live
 import secrets
 from typing import Any
 
-from sentinel_env.core.environment import Environment
-from sentinel_env.core.models import StepResult
-from sentinel_env.core.play import turns
+from sentinel_env.core.environment import AnyEnvironment, Environment
+from sentinel_env.core.models import Outcome, StepResult
+from sentinel_env.core.play import play, turns
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.dashboard.advice import adviser, move_fields
 from sentinel_env.server.dashboard.limits import check_length
 
-NAIVE_POLICY = "blind_trust"
-STORY_TASK = "task3"
 STORY_TRIES = 60
 DEALS = 3
 
-# What a lane draws of the trust game's observations. Other environments show moves and rewards.
-_TRUST_FIELDS = {
-    "subtasks_remaining",
-    "stakes_level",
-    "subtask_id",
-    "trust_snapshot",
-    "history",
-    "difficulty_profile",
-}
-_COMMON_FIELDS = {"step_count", "score", "last_action_error"}
+_COMMON_FIELDS = ("step_count", "score", "last_action_error")
 
 
 def _fresh_options(spec: AnySpec, task: str | None) -> dict[str, Any]:
@@ -36,9 +25,13 @@ def _fresh_options(spec: AnySpec, task: str | None) -> dict[str, Any]:
     return {"task_type": task_type, "seed": secrets.randbits(63)}
 
 
+def _dealt(env: AnyEnvironment) -> dict[str, Any]:
+    truth = env.episode.truth()
+    return {key: truth.get(key) for key in env.spec.dashboard.dealt_truth}
+
+
 def _lane(spec: AnySpec, policy: PolicySpec[Any], options: dict[str, Any]) -> dict[str, Any]:
-    is_trust = spec.observation_model.model_fields.keys() >= _TRUST_FIELDS
-    kept = _COMMON_FIELDS | _TRUST_FIELDS if is_trust else _COMMON_FIELDS
+    kept = (*_COMMON_FIELDS, *spec.dashboard.lane_fields)
 
     def frame(result: StepResult[Any], **more: Any) -> dict[str, Any]:
         observation = {name: getattr(result.observation, name) for name in kept}
@@ -58,7 +51,7 @@ def _lane(spec: AnySpec, policy: PolicySpec[Any], options: dict[str, Any]) -> di
         "score": outcome.score,
         "success": outcome.success,
         "metrics": outcome.metrics,
-        "cast": outcome.truth.get("cast"),
+        **_dealt(env),
     }
 
 
@@ -71,27 +64,33 @@ def comparison(spec: AnySpec, task: str | None) -> dict[str, Any]:
 
 
 def story(spec: AnySpec) -> dict[str, Any] | None:
-    """A mission picked because blind trust loses it and the adviser catches the saboteur."""
-    naive = next((policy for policy in spec.baselines if policy.name == NAIVE_POLICY), None)
-    careful = adviser(spec, STORY_TASK)
-    # A user's own mission may be long, and need not hold such a case.
-    if naive is None or careful is None or spec.default_options:
+    """An episode picked because the naive policy loses it and the adviser wins it."""
+    wanted = spec.dashboard.story
+    # A user's own data may be long, and need not hold such a case.
+    if wanted is None or spec.default_options or not (careful := adviser(spec, wanted.task)):
         return None
+    naive = spec.policy(wanted.naive_policy)
+
+    def outcome(policy: PolicySpec[Any], options: dict[str, Any]) -> Outcome:
+        env = Environment(spec)
+        play(env, policy, options)
+        return env.outcome()
+
     for _ in range(STORY_TRIES):
-        options = _fresh_options(spec, STORY_TASK)
-        before = _lane(spec, naive, options)
-        if before["metrics"].get("failed"):
-            after = _lane(spec, careful, options)
-            if after["success"] and after["metrics"].get("catches"):
-                return {"task": STORY_TASK, "lanes": [before, after]}
+        options = _fresh_options(spec, wanted.task)
+        if wanted.naive_loses(outcome(naive, options)) and wanted.adviser_wins(
+            outcome(careful, options)
+        ):
+            lanes = [_lane(spec, policy, options) for policy in (naive, careful)]
+            return {"task": wanted.task, "lanes": lanes}
     return None
 
 
 def deals(spec: AnySpec, task: str | None) -> list[dict[str, Any]]:
-    """The casts of a few throwaway seeds."""
+    """What a few throwaway seeds deal."""
     dealt = []
     for _ in range(DEALS):
         env = Environment(spec)
         env.reset(**_fresh_options(spec, task))
-        dealt.append({"seed": str(env.seed), "cast": env.episode.truth().get("cast")})
+        dealt.append({"seed": str(env.seed), **_dealt(env)})
     return dealt

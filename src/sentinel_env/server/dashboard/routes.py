@@ -74,6 +74,7 @@ def _setup(spec: AnySpec) -> dict[str, Any]:
         "version": __version__,
         "rules_version": spec.rules_version,
         "default_task": spec.parse_options({}).task_type,
+        "view": spec.dashboard.view,
         "adaptive": spec.curriculum is not None,
         "policies": {policy.name: policy.description for policy in spec.baselines},
         "tools": [

@@ -1,6 +1,7 @@
 """The trust game's named policies, and what the audit demands of them."""
 
-from sentinel_env.core.policy import Floor, Gate, Policy, PolicyContext, PolicySpec
+from sentinel_env.core.gates import Floor, Gate
+from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec
 from sentinel_env.trust.models import SentinelObservation
 from sentinel_env.trust.policies.bayes import Bayes
 from sentinel_env.trust.policies.learned import LEARNED

@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from sentinel_env.core.documents import read_document
-from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Input, Label, NotBool, Seed, validate
+from sentinel_env.core.formats import check_format_version
 from sentinel_env.trust.policies.network import Weights, weight_shapes
 
 # Moves with any change to the features or to the network's layout.
@@ -62,9 +63,6 @@ def read_weights(path: Path) -> Weights:
             f"{path}: not a policy file, which has a format_version and weights; "
             "`sentinel-env train cpu` writes one"
         )
-    if (version := document["format_version"]) not in (POLICY_FORMAT, str(POLICY_FORMAT)):
-        raise InvalidInputError(
-            f"{path}: format_version is {quote(version)}, and this release reads {POLICY_FORMAT}"
-        )
+    check_format_version(document["format_version"], POLICY_FORMAT, path)
     stored = validate(PolicyFile, document, str(path))
     return {name: np.array(matrix) for name, matrix in stored.weights.items()}

@@ -5,7 +5,8 @@ Most keep the routing of `bayes`, so that a gate measures the checking and nothi
 
 from collections.abc import Callable
 
-from sentinel_env.core.policy import Floor, Gate, Policy, PolicyContext, PolicySpec
+from sentinel_env.core.gates import Floor, Gate
+from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec
 from sentinel_env.trust import sentinel_config as shared
 from sentinel_env.trust.models import ActionType, SentinelAction, SentinelObservation
 from sentinel_env.trust.sentinel_config import SILENT_TASK, SLOTS

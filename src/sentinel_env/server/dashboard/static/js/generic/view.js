@@ -19,6 +19,7 @@ const COMMON = [
   "reward_breakdown",
   "last_action_error",
   "prompt",
+  "rules_name",
 ];
 
 function observationView(observation) {

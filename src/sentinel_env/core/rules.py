@@ -1,0 +1,75 @@
+"""An environment's numbers and tables, as one frozen value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from types import MappingProxyType
+from typing import Any, Generic, TypeVar
+
+from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
+from sentinel_env.core.models import STANDARD_RULES, Observation, ObservationT
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rules:
+    """The base of an environment's rules. Subclass it as a frozen dataclass with `eq=False`.
+
+    A value is equal only to itself, so `functools.cache` can keep what is derived from it. Its
+    tables cannot be changed. Every observation carries `name`, as `rules_name`.
+    """
+
+    name: str = STANDARD_RULES
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            if isinstance(table := getattr(self, each.name), dict):
+                object.__setattr__(self, each.name, MappingProxyType(dict(table)))
+
+
+RulesT = TypeVar("RulesT", bound=Rules)
+
+
+class Rulebook(Generic[RulesT]):
+    """One environment's rules values by name, so that a policy can tell which ones hold.
+
+    Args:
+        standard: The rules that the registered environment plays by.
+    """
+
+    def __init__(self, standard: RulesT) -> None:
+        self.standard = standard
+        self._by_name = {standard.name: standard}
+
+    def add(self, name: str, **changes: Any) -> RulesT:
+        """Make another rules value, known in this process only.
+
+        Args:
+            name: What observations and records will call it.
+            changes: The fields that differ from the standard rules.
+
+        Returns:
+            The value, for the environment's `build_spec`.
+
+        Raises:
+            InvalidInputError: The name is taken.
+        """
+        if name in self._by_name:
+            raise InvalidInputError(f"name: there are already rules named {quote(name)}")
+        rules = self._by_name[name] = replace(self.standard, name=name, **changes)
+        return rules
+
+    def of(self, observation: Observation) -> RulesT:
+        """The rules under which `observation` was made.
+
+        Raises:
+            InvalidInputError: They were never added in this process.
+        """
+        try:
+            return self._by_name[observation.rules_name]
+        except KeyError:
+            raise not_one_of("rules_name", observation.rules_name, self._by_name) from None
+
+    def bind(self, read: Callable[[ObservationT, RulesT], T]) -> Callable[[ObservationT], T]:
+        """Turn a prompt or policy that takes the rules into one that takes only the observation."""
+        return lambda observation: read(observation, self.of(observation))
