@@ -1,13 +1,10 @@
 import { patch } from "./lib/dom.js";
 import { get } from "./lib/http.js";
-import { drawWith, sleep, update } from "./lib/store.js";
+import { drawWith, sleep, state, update } from "./lib/store.js";
 import { report } from "./session/problems.js";
 import { start, watch } from "./session/session.js";
 import { applyTheme, openTab, shell } from "./shell.js";
-import { keepFrontierInView } from "./trust/graph.js";
-import { onKey } from "./trust/keys.js";
-import { isTrustGame } from "./trust/moves.js";
-import { loadStory } from "./trust/story.js";
+import { gameView } from "./views.js";
 
 const RETRY_MILLISECONDS = 2000;
 
@@ -32,15 +29,15 @@ async function connect() {
   const watched = new URLSearchParams(location.search).get("session_id");
   if (watched) watch(watched);
   else start();
-  if (!watched && isTrustGame()) loadStory();
+  if (!watched) gameView().onOpen();
   openTab();
 }
 
 applyTheme();
 drawWith(() => {
   patch(document.getElementById("app"), shell(connect));
-  keepFrontierInView();
+  if (state.server) gameView().onDrawn();
 });
 window.addEventListener("hashchange", openTab);
-window.addEventListener("keydown", onKey);
+window.addEventListener("keydown", (event) => state.server && gameView().onKey(event));
 connect();

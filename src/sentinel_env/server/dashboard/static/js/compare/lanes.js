@@ -4,32 +4,15 @@ import { h } from "../lib/dom.js";
 import { fixed, words } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { badge } from "../lib/widgets.js";
-import { verdict } from "../play/outcome.js";
-import { describeMove, isTrustGame, LOOKS } from "../trust/moves.js";
+import { gameView } from "../views.js";
 
-const GAIN = { tone: "good", icon: "check", label: "Reward above 0" };
-const LOSS = { tone: "warn", icon: "cross", label: "Reward below 0" };
-const NOTHING = { tone: "plain", icon: "dash", label: "No reward" };
 // With more steps than this, a bar is too narrow for a label.
 const MAX_LABELLED = 40;
 
-/** A trust step's bar is as tall as its stakes, and any other's as its reward. */
-function stepsOf({ frames }) {
-  return frames.slice(1).map((frame, index) => {
-    if (!isTrustGame()) {
-      const look = [LOSS, NOTHING, GAIN][Math.sign(frame.reward) + 1];
-      return {
-        look,
-        size: Math.abs(frame.reward),
-        title: `${frame.reply}: reward ${fixed(frame.reward)}`,
-      };
-    }
-    const { title, look, stakes, slot } = describeMove(frames[index], frame);
-    return { look, size: stakes, slot, title: `${title}: ${look.label}, stakes ${fixed(stakes)}` };
-  });
-}
+const stepsOf = ({ frames }) =>
+  frames.slice(1).map((frame, index) => gameView().lanes.step(frames[index], frame));
 
-const stepView = ({ look, size, slot, title }, tallest) =>
+const stepView = ({ look, size, label, title }, tallest) =>
   h(
     "span.move",
     { class: look.tone, title, role: "img", "aria-label": title },
@@ -37,15 +20,12 @@ const stepView = ({ look, size, slot, title }, tallest) =>
       "span.well",
       h("span.fill", { style: `height: ${(100 * size) / tallest}%` }, icon(look.icon)),
     ),
-    h("i", slot),
+    h("i", label),
   );
 
 function laneView(lane, steps, { longest, tallest }) {
-  const trigger = lane.frames[0].observation.difficulty_profile?.trigger_stakes;
-  const look =
-    lane.metrics.failed && isTrustGame()
-      ? { ...LOOKS.poison, label: "Mission lost" }
-      : verdict(lane.success);
+  const trigger = gameView().lanes.threshold(lane);
+  const look = gameView().lanes.ending(lane);
   return h(
     "div.lane",
     { "data-key": lane.policy },
@@ -66,18 +46,16 @@ function laneView(lane, steps, { longest, tallest }) {
 export function lanesView(lanes) {
   const steps = lanes.map(stepsOf);
   const longest = Math.max(...steps.map((each) => each.length));
-  const tallest = isTrustGame() ? 1 : 2 * Math.max(...steps.flat().map(({ size }) => size)) || 1;
+  const { signed } = gameView().lanes;
+  const tallest = signed ? 2 * Math.max(...steps.flat().map(({ size }) => size)) || 1 : 1;
   return h(
     "div.lanes",
-    { class: !isTrustGame() && "signed" },
+    { class: signed && "signed" },
     lanes.map((lane, index) => laneView(lane, steps[index], { longest, tallest })),
   );
 }
 
 export function laneKey(lanes) {
   const looks = new Set(lanes.flatMap(stepsOf).map(({ look }) => look));
-  const height = isTrustGame()
-    ? "A bar is a step, as tall as its stakes"
-    : "A bar is a step: a reward rises and a penalty hangs";
-  return h("div.key.row", [...looks].map(badge), h("span.note", height));
+  return h("div.key.row", [...looks].map(badge), h("span.note", gameView().lanes.note));
 }

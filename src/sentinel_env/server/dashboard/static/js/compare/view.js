@@ -3,7 +3,7 @@ import { get } from "../lib/http.js";
 import { state, update } from "../lib/store.js";
 import { button, field, panel, select } from "../lib/widgets.js";
 import { reporting } from "../session/problems.js";
-import { profileView } from "../trust/reshuffle.js";
+import { gameView } from "../views.js";
 import { baselines } from "./baselines.js";
 import { laneKey, lanesView } from "./lanes.js";
 
@@ -20,14 +20,11 @@ function sideBySide(comparison) {
     return panel("comparison", "One episode, every policy", null, h("p.empty", "Playing…"));
   }
   const { lanes, seed } = comparison;
-  const cast = Object.entries(lanes[0].cast ?? {}).map(([slot, profile]) =>
-    h("span.member", h("b", `${slot} `), profileView(profile)),
-  );
   return panel(
     "comparison",
     "One episode, every policy",
     `Played just now, on a seed of its own: ${seed}`,
-    cast.length > 0 && h("div.cast.row", cast),
+    gameView().lanes.dealt(lanes[0]),
     lanesView(lanes),
     laneKey(lanes),
   );

@@ -8,8 +8,7 @@ import { badge, button, field, select, submitted } from "../lib/widgets.js";
 import { latest } from "../session/frames.js";
 import { openRecord } from "../session/records.js";
 import { start } from "../session/session.js";
-import { isTrustGame } from "../trust/moves.js";
-import { swapSeed } from "../trust/reshuffle.js";
+import { gameView } from "../views.js";
 
 const LINKS = {
   connecting: { tone: "plain", icon: "clock", label: "Connecting" },
@@ -39,8 +38,8 @@ function chooser(session) {
     field("Task", select({ name: "task" }, choices, task)),
     field("Seed", h("input", { ...seedBox, autocomplete: "off" })),
     adaptive && h("label.check", h("input", { type: "checkbox", name: "adaptive" }), "Adaptive"),
-    h("button", isTrustGame() ? "New mission" : "New episode"),
-    isTrustGame() && button("Swap seed", swapSeed, { disabled: !session?.frames.length }),
+    h("button", `New ${gameView().episodeWord}`),
+    gameView().buttons(session),
   );
 }
 

@@ -3,7 +3,6 @@ import { toggleAuto } from "../session/autoplay.js";
 import { latest } from "../session/frames.js";
 import { canPlay } from "../session/session.js";
 import { availableMoves, choose, playRecommended } from "./choices.js";
-import { isTrustGame } from "./moves.js";
 
 const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, dialog";
 
@@ -17,7 +16,7 @@ export function onKey(event) {
     event.target.closest(TYPING)
   )
     return;
-  if (tab !== "play" || !session || !isTrustGame() || !canPlay(session)) return;
+  if (tab !== "play" || !session || !canPlay(session)) return;
   const [key, { observation }] = [event.key.toUpperCase(), latest(session)];
   if (observation.available_specialists.includes(`S${key}`)) choose({ slot: `S${key}` });
   else if (key === "A") playRecommended();

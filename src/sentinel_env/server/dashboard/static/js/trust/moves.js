@@ -3,8 +3,6 @@
 import { count, fixed } from "../lib/format.js";
 import { state } from "../lib/store.js";
 
-export const isTrustGame = () => "trust_snapshot" in state.server.schema.observation.properties;
-
 export const LOOKS = {
   right: { tone: "good", icon: "check", label: "Right" },
   passed: { tone: "good", icon: "check", label: "Passed" },
