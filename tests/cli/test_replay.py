@@ -14,9 +14,9 @@ RECORD = solo(seed=5).model_dump(mode="json")
 STORED = Path(__file__).parents[1] / "fixtures" / "record_format_1.json"
 
 
-def replayed(folder, text):
+def replayed(folder, text, *flags):
     (folder / "saved").write_text(text)
-    return command("replay", folder / "saved")
+    return command("replay", folder / "saved", *flags)
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,13 @@ def test_a_record_matches_however_it_was_saved(tmp_path, text):
         ({"score": 0.99}, 1, "saved score 0.99"),
         ({"actions": RECORD["actions"][:3]}, 1, "after 3 steps"),
         ({"rewards": []}, 1, "step rewards differ"),
+        ({"success": not RECORD["success"]}, 1, "saved success"),
+        ({"metrics": RECORD["metrics"] | {"catches": 9}}, 1, "saved metrics.catches 9.0"),
+        ({"metrics": RECORD["metrics"] | {"charm": 1}}, 1, "metrics.charm, which the replay lacks"),
+        ({"truth": {"cast": {"S3": "Nobody"}}}, 1, "saved truth.cast.S3 'Nobody'"),
+        ({"metrics": {"catches": RECORD["metrics"]["catches"]}, "truth": {}}, 0, "1 of 1"),
+        ({"a_later_field": 1}, 0, "1 of 1"),
+        ({"rules_name": "mine"}, 0, "saved under the rules 'mine'"),
         ({"rules_version": 0}, 0, f"rules version 0 with score {RECORD['score']}"),
         ({"format_version": 2}, 2, "line 1: format_version is 2"),
         ({"seed": "x"}, 2, "line 1: seed"),
@@ -44,6 +51,11 @@ def test_a_changed_record_says_what_differs(tmp_path, change, status, said):
     ran = replayed(tmp_path, json.dumps(RECORD | change))
     assert ran.status == status
     assert said in ran.out + ran.err
+
+
+@pytest.mark.parametrize(("change", "status"), [({}, 0), ({"rules_version": 0}, 1)])
+def test_strict_fails_on_other_rules(tmp_path, change, status):
+    assert replayed(tmp_path, json.dumps(RECORD | change), "--strict").status == status
 
 
 @given(st.dictionaries(st.sampled_from(list(RECORD)), json_values, min_size=1, max_size=2))

@@ -174,7 +174,7 @@ def test_playback_picks_one_record_of_many(http, record):
 @pytest.mark.parametrize(
     ("change", "warning", "playable"),
     [
-        ({"score": 0.99}, "saved score is 0.99", True),
+        ({"score": 0.99}, "saved score 0.99", True),
         ({"rewards": []}, "rewards differ", True),
         ({"rules_version": 0}, "rules version 0", False),
         ({"data_digest": "abc"}, "other data", False),

@@ -17,8 +17,11 @@ from sentinel_env.evaluation import records
 def replay(
     file: Annotated[Path, typer.Argument(help="From evaluate --save, or /episode.")],
     data: flags.DataFlag = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also exit 1 if an episode comes from other rules.")
+    ] = False,
 ) -> None:
-    """Play saved episodes again and check their scores. Exit 1 if one differs."""
+    """Play saved episodes again and check their results. Exit 1 if one differs."""
     spec_for = cache(get_spec)
     verdicts: Counter[str] = Counter()
     with progress_bar() as progress:
@@ -34,5 +37,5 @@ def replay(
     if verdicts["other_rules"]:
         summary += f"; {verdicts['other_rules']} come from other rules and keep their saved results"
     print(f"{summary}.")
-    if verdicts["mismatch"]:
+    if verdicts["mismatch"] or (strict and verdicts["other_rules"]):
         raise typer.Exit(1)

@@ -16,7 +16,7 @@ def print_report(report: Report) -> None:
         title = f"{results[0].env} {task}, {results[0].episodes:,} episodes"
         print_table(
             title + (" (* told the truth)" if any(each.oracle for each in results) else ""),
-            ["policy", "score", "95% interval", "less the row above, paired"],
+            ["policy", "score", "95% interval", "gap to the row above (paired)"],
             [
                 [name, number(result.score), interval(result.ci95), change]
                 for name, result, change in zip(names, results, changes, strict=True)

@@ -142,7 +142,7 @@ def _print_report(report: GrpoReport) -> None:
         previous = name
     if rows:
         first = report.results[0]
-        headings = ["score", "95% interval", "less the stage above, paired", "readable"]
+        headings = ["score", "95% interval", "gap to the stage above (paired)", "readable"]
         title = f"{first.env} {first.task}, {first.episodes:,} test episodes"
         print_table(title, ["policy", *headings, "commonest move"], rows)
     if report.steps and all(step.tied_groups == 1 for step in report.steps):

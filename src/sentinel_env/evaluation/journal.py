@@ -34,13 +34,19 @@ def saved_episodes(path: Path, runs: Sequence[Run]) -> list[list[EpisodeRecord]]
                     each = parse_record(orjson.loads(line), place)
                 except orjson.JSONDecodeError:
                     raise InvalidInputError(f"{place}: not a line that --save wrote") from None
-                facts = (each.env, each.rules_version, each.data_digest, each.policy)
+                facts = (
+                    each.env,
+                    each.rules_version,
+                    each.rules_name,
+                    each.data_digest,
+                    each.policy,
+                )
                 found[_identity(*facts, options=each.options), each.seed] = each
     return [_leading(run, found) for run in runs]
 
 
 def _leading(run: Run, found: dict[tuple[str, int], EpisodeRecord]) -> list[EpisodeRecord]:
     spec = run.spec
-    facts = (spec.name, spec.rules_version, spec.data_digest, run.policy.name)
+    facts = (spec.name, spec.rules_version, spec.rules.name, spec.data_digest, run.policy.name)
     key = _identity(*facts, options=spec.parse_options(run.episode_options(0)).stored())
     return [found[key, seed] for seed in takewhile(lambda seed: (key, seed) in found, run.seeds)]

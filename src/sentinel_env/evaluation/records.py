@@ -9,6 +9,7 @@ from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import SentinelError
 from sentinel_env.core.files import json_rows, read_text
 from sentinel_env.core.record import EpisodeRecord, parse_record
+from sentinel_env.core.replaying import first_difference, other_rules
 from sentinel_env.core.spec import AnySpec
 
 MAX_RECORD_FILE_BYTES = 2 * 2**30
@@ -29,12 +30,9 @@ def read_records(path: Path) -> Iterator[tuple[str, EpisodeRecord]]:
 
 
 def replay(spec: AnySpec, record: EpisodeRecord) -> Replayed:
-    if record.rules_version != spec.rules_version:
-        return Replayed(
-            "other_rules",
-            f"saved under rules version {record.rules_version} with score {record.score}; "
-            f"these are version {spec.rules_version}",
-        )
+    """Play a record's moves again, and compare every result that it holds."""
+    if difference := other_rules(spec, record):
+        return Replayed("other_rules", difference)
     env = Environment(spec)
     try:
         env.begin(spec.parse_options({**record.options, "seed": record.seed}))
@@ -43,8 +41,5 @@ def replay(spec: AnySpec, record: EpisodeRecord) -> Replayed:
         again = env.record()
     except SentinelError as error:
         return Replayed("mismatch", f"after {len(env.moves)} steps: {error}")
-    if again.score != record.score:
-        return Replayed("mismatch", f"saved score {record.score}, replayed {again.score}")
-    if again.rewards != record.rewards:
-        return Replayed("mismatch", "the scores agree, but the step rewards differ")
-    return Replayed("match")
+    difference = first_difference(record, again)
+    return Replayed("mismatch", difference) if difference else Replayed("match")

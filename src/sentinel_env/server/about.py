@@ -13,17 +13,17 @@ from sentinel_env.core.version import __version__
 from sentinel_env.server import metrics
 from sentinel_env.server.http import summarise
 from sentinel_env.server.openapi import reset_request
-from sentinel_env.server.site import Site
+from sentinel_env.server.service import EnvService
 from sentinel_env.server.wire import encode, json_response
 
 
-def about_routes(site: Site) -> APIRouter:
-    router, spec = APIRouter(tags=["About"]), site.spec
+def about_routes(service: EnvService) -> APIRouter:
+    router, spec = APIRouter(tags=["About"]), service.spec
 
     @router.get("/health")
     async def health() -> Response:
         """Whether this worker and its session store are answering."""
-        return json_response({"status": "healthy", "sessions": await site.store.count()})
+        return json_response({"status": "healthy", "sessions": await service.store.count()})
 
     @router.get("/metadata")
     async def metadata() -> Response:
@@ -68,7 +68,7 @@ def about_routes(site: Site) -> APIRouter:
         """The reward's formulas; or, given a finished session, its grade."""
         if session_id is None:
             return json_response({"rules_version": spec.rules_version, **spec.grading})
-        return json_response(await summarise(site, session_id))
+        return json_response(await summarise(service, session_id))
 
     @router.get("/api")
     async def api(request: Request) -> Response:
@@ -88,12 +88,12 @@ def about_routes(site: Site) -> APIRouter:
             {"name": name, "description": get_spec(name).description, "path": f"/envs/{name}"}
             for name in environment_names()
         ]
-        return json_response({"default": get_spec(site.settings.env).name, "envs": listed})
+        return json_response({"default": get_spec(service.settings.env).name, "envs": listed})
 
     @router.get("/metrics", response_class=Response)
     async def prometheus() -> Response:
         """Counters for Prometheus."""
-        metrics.SESSIONS.set(await site.store.count())
+        metrics.SESSIONS.set(await service.store.count())
         return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
 
     for name, page in spec.pages.items():

@@ -16,15 +16,15 @@ from sentinel_env.core.registry import environment_names, get_spec
 from sentinel_env.core.version import __version__
 from sentinel_env.server import metrics
 from sentinel_env.server.about import about_routes
+from sentinel_env.server.connections import ConnectionLimit
 from sentinel_env.server.dashboard.routes import add_dashboard
 from sentinel_env.server.guard import Guard
 from sentinel_env.server.http import StepShortcut, episode_routes
 from sentinel_env.server.mcp import mcp_routes
 from sentinel_env.server.openapi import complete_openapi
-from sentinel_env.server.places import Places
 from sentinel_env.server.progress import progress_routes
+from sentinel_env.server.service import EnvService
 from sentinel_env.server.settings import Settings, load_settings
-from sentinel_env.server.site import Site
 from sentinel_env.server.stores.base import SessionStore
 from sentinel_env.server.stores.memory import MemoryStore
 from sentinel_env.server.stream import stream_routes
@@ -37,25 +37,25 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     """Build the server, by default from the SENTINEL_* environment variables."""
     settings = settings or load_settings()
     store = _open_store(settings)
-    root = Site(get_spec(settings.env, settings.data), store)
-    sockets = Places("open sockets", settings.session_max_active, metrics.SOCKETS)
-    watchers = Places("watchers", settings.max_watchers, metrics.WATCHERS)
+    root = EnvService(get_spec(settings.env, settings.data), store)
+    sockets = ConnectionLimit("open sockets", settings.session_max_active, metrics.SOCKETS)
+    watchers = ConnectionLimit("watchers", settings.max_watchers, metrics.WATCHERS)
 
     # The other environments are imported and routed on first use, which keeps start-up short.
     @cache
-    def site(name: str) -> Site:
-        return root if name == root.spec.name else Site(get_spec(name), store)
+    def service(name: str) -> EnvService:
+        return root if name == root.spec.name else EnvService(get_spec(name), store)
 
     @cache
-    def site_app(name: str) -> FastAPI:
-        return _site_app(site(name), sockets, watchers)
+    def service_app(name: str) -> FastAPI:
+        return _service_app(service(name), sockets, watchers)
 
-    app = _site_app(root, sockets, watchers)
-    sites: dict[str, Callable[[], Site]] = {"": partial(site, root.spec.name)}
+    app = _service_app(root, sockets, watchers)
+    services: dict[str, Callable[[], EnvService]] = {"": partial(service, root.spec.name)}
     for name in environment_names():
-        app.mount(f"/envs/{name}", _deferred(partial(site_app, name)))
-        sites[f"/envs/{name}"] = partial(site, name)
-    app.add_middleware(StepShortcut, sites=sites)
+        app.mount(f"/envs/{name}", _deferred(partial(service_app, name)))
+        services[f"/envs/{name}"] = partial(service, name)
+    app.add_middleware(StepShortcut, services=services)
     app.add_middleware(Guard, settings=settings)
     if settings.cors_origins:
         app.add_middleware(
@@ -84,15 +84,17 @@ def _deferred(build: Callable[[], ASGIApp]) -> ASGIApp:
     return call
 
 
-def _site_app(site: Site, sockets: Places, watchers: Places) -> FastAPI:
+def _service_app(
+    service: EnvService, sockets: ConnectionLimit, watchers: ConnectionLimit
+) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        await site.store.close()
+        await service.store.close()
 
     app = FastAPI(
-        title=f"SENTINEL: {site.spec.name}",
-        description=site.spec.description,
+        title=f"SENTINEL: {service.spec.name}",
+        description=service.spec.description,
         version=__version__,
         lifespan=lifespan,
         redoc_url=None,
@@ -103,15 +105,15 @@ def _site_app(site: Site, sockets: Places, watchers: Places) -> FastAPI:
             HTTPException: _on_bad_route,
         },
     )
-    toolbox = Toolbox(site)
-    app.include_router(episode_routes(site))
-    app.include_router(stream_routes(site, watchers))
+    toolbox = Toolbox(service)
+    app.include_router(episode_routes(service))
+    app.include_router(stream_routes(service, watchers))
     app.include_router(socket_routes(toolbox, sockets))
     app.include_router(mcp_routes(toolbox))
-    app.include_router(about_routes(site))
-    app.include_router(progress_routes(site))
-    add_dashboard(app, site)
-    complete_openapi(app, site.spec)
+    app.include_router(about_routes(service))
+    app.include_router(progress_routes(service))
+    add_dashboard(app, service)
+    complete_openapi(app, service.spec)
     return app
 
 

@@ -8,7 +8,7 @@ from prometheus_client import Gauge
 from sentinel_env.server.errors import NoRoomError
 
 
-class Places:
+class ConnectionLimit:
     def __init__(self, what: str, limit: int, gauge: Gauge) -> None:
         self._what, self._limit, self._gauge, self._taken = what, limit, gauge, 0
 

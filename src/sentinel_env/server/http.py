@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from sentinel_env.core.errors import SentinelError
 from sentinel_env.server.guard import route_path
 from sentinel_env.server.openapi import documented
-from sentinel_env.server.site import Site, merge
+from sentinel_env.server.service import EnvService, merge
 from sentinel_env.server.wire import (
     as_object,
     decode_object,
@@ -36,29 +36,29 @@ async def _fields(scope: Scope, receive: Receive) -> dict[str, Any]:
     return fields
 
 
-async def handle_step(site: Site, scope: Scope, receive: Receive) -> bytes:
+async def handle_step(service: EnvService, scope: Scope, receive: Receive) -> bytes:
     fields = await _fields(scope, receive)
     if "action" in fields:
         # OpenEnv's wrapper. Steps take microseconds, so its time-out has nothing to limit.
         fields.pop("timeout_s", None)
         fields.pop("request_id", None)
         fields = merge(as_object("action", fields.pop("action")), fields)
-    return encode(await site.step(fields.pop("session_id", None), fields))
+    return encode(await service.step(fields.pop("session_id", None), fields))
 
 
 class StepShortcut:
     """Answers POST /step ahead of the router, whose work costs more than a step does."""
 
-    def __init__(self, app: ASGIApp, sites: dict[str, Callable[[], Site]]) -> None:
+    def __init__(self, app: ASGIApp, services: dict[str, Callable[[], EnvService]]) -> None:
         self._app = app
-        self._sites = {f"{prefix}/step": site for prefix, site in sites.items()}
+        self._sites = {f"{prefix}/step": service for prefix, service in services.items()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        site = self._sites.get(route_path(scope)) if scope.get("method") == "POST" else None
-        if site is None:
+        service = self._sites.get(route_path(scope)) if scope.get("method") == "POST" else None
+        if service is None:
             return await self._app(scope, receive, send)
         try:
-            body = await handle_step(site(), scope, receive)
+            body = await handle_step(service(), scope, receive)
         except SentinelError as error:
             return await error_response(error)(scope, receive, send)
         headers = [_JSON_TYPE, (b"content-length", b"%d" % len(body))]
@@ -66,13 +66,13 @@ class StepShortcut:
         return await send({"type": "http.response.body", "body": body})
 
 
-def episode_routes(site: Site) -> APIRouter:
+def episode_routes(service: EnvService) -> APIRouter:
     router = APIRouter(tags=["Episodes"])
 
     @router.post("/reset", openapi_extra=documented("Envelope", body="ResetRequest"))
     async def reset(request: Request) -> Response:
         """Start an episode in a new session. Options may be in the body or the query."""
-        return json_response(await site.reset(await _fields(request.scope, request.receive)))
+        return json_response(await service.reset(await _fields(request.scope, request.receive)))
 
     @router.post("/step", openapi_extra=documented("Envelope", body="StepRequest"))
     async def step(
@@ -80,45 +80,45 @@ def episode_routes(site: Site) -> APIRouter:
         session_id: Annotated[str | None, Query(description="Here or in the body.")] = None,
     ) -> Response:
         """Play an action: its fields, the same under "action", or a model's reply as "text"."""
-        return json_response(await handle_step(site, request.scope, request.receive))
+        return json_response(await handle_step(service, request.scope, request.receive))
 
-    @router.get("/state", openapi_extra=documented(site.spec.state_model.__name__))
+    @router.get("/state", openapi_extra=documented(service.spec.state_model.__name__))
     async def state(session_id: SessionId) -> Response:
         """The full current observation."""
-        return json_response((await site.session(session_id)).state())
+        return json_response((await service.session(session_id)).state())
 
     @router.get("/reward-report")
     async def reward_report(session_id: SessionId) -> Response:
         """Every graded event so far, with its components."""
-        env = (await site.session(session_id)).env
+        env = (await service.session(session_id)).env
         score = env.result().info["score"]
         return json_response({"score": score, "done": env.done, "events": env.reward_report()})
 
     @router.get("/summary")
     async def summary(session_id: SessionId) -> Response:
         """The score and metrics of a finished episode."""
-        return json_response(await summarise(site, session_id))
+        return json_response(await summarise(service, session_id))
 
     @router.get("/episode", openapi_extra=documented("EpisodeRecord"))
     async def episode(session_id: SessionId) -> Response:
         """The record of a finished episode, which `sentinel-env replay` reads."""
-        return json_response((await site.session(session_id)).env.record())
+        return json_response((await service.session(session_id)).env.record())
 
     @router.delete("/session")
     async def delete_session(session_id: SessionId) -> Response:
         """Give a session's place back."""
-        await site.delete(session_id)
+        await service.delete(session_id)
         return json_response({"deleted": True})
 
     return router
 
 
-async def summarise(site: Site, session_id: str) -> dict[str, Any]:
-    env = (await site.session(session_id)).env
-    outcome, pool = env.outcome(), site.spec.pool_metrics
+async def summarise(service: EnvService, session_id: str) -> dict[str, Any]:
+    env = (await service.session(session_id)).env
+    outcome, pool = env.outcome(), service.spec.pool_metrics
     return {
         "task_type": env.options.task_type,
-        "rules_version": site.spec.rules_version,
+        "rules_version": service.spec.rules_version,
         "score": outcome.score,
         "success": outcome.success,
         "metrics": pool([outcome.metrics]) if pool else outcome.metrics,

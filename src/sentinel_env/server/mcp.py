@@ -36,7 +36,7 @@ class Exchange:
     """One JSON-RPC request. `session_id` is the transport's own, if it has one."""
 
     def __init__(self, toolbox: Toolbox, session_id: str | None, *, standard: bool) -> None:
-        self._toolbox, self._site, self._standard = toolbox, toolbox.site, standard
+        self._toolbox, self._service, self._standard = toolbox, toolbox.service, standard
         self.session_id = session_id
 
     async def answer(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -73,15 +73,15 @@ class Exchange:
             case "tools/call":
                 return await self._call(session_id, params)
             case "openenv/session/create":
-                return {"session_id": (await self._site.reset({}))["session_id"]}
+                return {"session_id": (await self._service.reset({}))["session_id"]}
             case "openenv/session/close":
-                await self._site.delete(session_id)
+                await self._service.delete(session_id)
                 return {"session_id": session_id, "closed": True}
         return None
 
     async def _initialize(self, version: object) -> dict[str, Any]:
-        self.session_id = (await self._site.reset({}, None))["session_id"]
-        spec = self._site.spec
+        self.session_id = (await self._service.reset({}, None))["session_id"]
+        spec = self._service.spec
         return {
             "protocolVersion": version if version in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[-1],
             "capabilities": {"tools": {}},
@@ -112,7 +112,7 @@ def _foreign_origin(request: Request, allowed: list[str]) -> bool:
 
 
 def mcp_routes(toolbox: Toolbox) -> APIRouter:
-    router, site = APIRouter(tags=["MCP"]), toolbox.site
+    router, service = APIRouter(tags=["MCP"]), toolbox.service
     body = {"content": {"application/json": {"schema": {"type": "object"}}}}
     accepted = {"202": {"description": "A notification was taken"}}
 
@@ -121,7 +121,7 @@ def mcp_routes(toolbox: Toolbox) -> APIRouter:
         request: Request, mcp_session_id: Annotated[str | None, Header()] = None
     ) -> Response:
         """JSON-RPC for tool-calling agents: standard MCP, and OpenEnv's dialect."""
-        if _foreign_origin(request, site.settings.cors_origins):
+        if _foreign_origin(request, service.settings.cors_origins):
             return problem_response(403, "forbidden", "Origin: not in SENTINEL_CORS_ORIGINS")
         raw = await read_body(request.receive)
         try:
@@ -143,7 +143,7 @@ def mcp_routes(toolbox: Toolbox) -> APIRouter:
     @router.delete("/mcp")
     async def end_mcp_session(mcp_session_id: Annotated[str, Header()]) -> Response:
         """End a standard MCP session. A finished episode stays readable."""
-        await site.release(mcp_session_id)
+        await service.release(mcp_session_id)
         return json_response({"closed": True})
 
     return router

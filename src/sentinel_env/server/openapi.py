@@ -8,7 +8,7 @@ from pydantic.json_schema import models_json_schema
 
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.server.site import SessionOptions, StepGuard
+from sentinel_env.server.service import SessionOptions, StepGuard
 
 _REFERENCE = "#/components/schemas/{model}"
 

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from sentinel_env.core.fields import Input, Label, validate
 from sentinel_env.server.curricula import Curricula
-from sentinel_env.server.site import Site, merge
-from sentinel_env.server.standings import MIN_RANKED_EPISODES
+from sentinel_env.server.scoreboard import MIN_RANKED_EPISODES
+from sentinel_env.server.service import EnvService, merge
 from sentinel_env.server.stores.base import LOG_SIZE
 from sentinel_env.server.wire import decode_object, json_response, read_body
 
@@ -28,25 +28,25 @@ def published_results(env_name: str) -> list[dict[str, Any]]:
     return [result for result in results if result["env"] == env_name]
 
 
-def progress_routes(site: Site) -> APIRouter:
-    router, standings = APIRouter(tags=["Progress"]), site.standings
+def progress_routes(service: EnvService) -> APIRouter:
+    router, scoreboard = APIRouter(tags=["Progress"]), service.scoreboard
 
     @router.get("/results")
     async def results() -> Response:
         """The published baselines, and mean scores over this server's latest episodes."""
-        recent = await standings.recent_means()
-        return json_response({"published": published_results(site.spec.name), "recent": recent})
+        recent = await scoreboard.recent_means()
+        return json_response({"published": published_results(service.spec.name), "recent": recent})
 
     @router.get("/logs")
     @router.get("/training_log")
     async def training_log(limit: Annotated[int, Query(ge=1, le=LOG_SIZE)] = 100) -> Response:
         """The latest finished episodes, oldest first, with their mix of actions."""
-        return json_response({"episodes": (await standings.episodes())[-limit:]})
+        return json_response({"episodes": (await scoreboard.episodes())[-limit:]})
 
     @router.get("/leaderboard")
     async def leaderboard() -> Response:
         """The best runs of each task. Give run_id and split "test", and no seed, at reset."""
-        board = await standings.leaderboard()
+        board = await scoreboard.leaderboard()
         return json_response({"min_episodes": MIN_RANKED_EPISODES, "tasks": board})
 
     @router.get("/assets/baseline_comparison.png", response_class=Response)
@@ -55,8 +55,8 @@ def progress_routes(site: Site) -> APIRouter:
         chart = (_PUBLISHED / "baseline_comparison.png").read_bytes()
         return Response(chart, media_type="image/png")
 
-    if site.curricula:
-        _add_curriculum_routes(router, site.curricula)
+    if service.curricula:
+        _add_curriculum_routes(router, service.curricula)
     return router
 
 

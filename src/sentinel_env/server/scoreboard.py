@@ -14,7 +14,7 @@ from sentinel_env.server.session import Session, Ticket, new_token
 from sentinel_env.server.stores.base import SessionStore
 from sentinel_env.server.wire import encode
 
-STANDINGS_FORMAT = 1
+SCOREBOARD_FORMAT = 1
 MIN_RANKED_EPISODES = 10
 ABANDONED_SCORE = 0.0
 ROWS_SHOWN = 10
@@ -27,7 +27,7 @@ class Row(BaseModel):
     A row that is dropped and begun again has a new `token`, so older episodes cannot join it.
     """
 
-    format_version: int = STANDINGS_FORMAT
+    format_version: int = SCOREBOARD_FORMAT
     token: str
     task: str
     agent_name: str
@@ -46,7 +46,7 @@ class Row(BaseModel):
         }
 
 
-class Standings:
+class Scoreboard:
     def __init__(self, spec: AnySpec, store: SessionStore) -> None:
         self._spec, self._store = spec, store
         self._rows, self._log = f"rows:{spec.name}", f"log:{spec.name}"
@@ -129,7 +129,7 @@ class Standings:
     async def log(self, session: Session, outcome: Outcome) -> None:
         env = session.env
         entry = {
-            "format_version": STANDINGS_FORMAT,
+            "format_version": SCOREBOARD_FORMAT,
             "task": env.options.task_type,
             "split": env.options.split,
             "agent_name": session.ticket.agent_name,

@@ -12,8 +12,8 @@ from sentinel_env.core.spec import AnySpec
 from sentinel_env.server import metrics
 from sentinel_env.server.curricula import Curricula, secret_key
 from sentinel_env.server.errors import StoreUnavailableError
+from sentinel_env.server.scoreboard import Scoreboard
 from sentinel_env.server.session import Session, Ticket, new_token
-from sentinel_env.server.standings import Standings
 from sentinel_env.server.stores.base import SessionStore
 from sentinel_env.server.wire import encode
 
@@ -42,10 +42,12 @@ class StepGuard(Input):
 _SESSION_OPTIONS = tuple(SessionOptions.model_fields)
 
 
-class Site:
+class EnvService:
+    """HTTP, /ws, MCP and the stream are thin layers over this."""
+
     def __init__(self, spec: AnySpec, store: SessionStore) -> None:
         self.spec, self.store, self.settings = spec, store, store.settings
-        self.standings = Standings(spec, store)
+        self.scoreboard = Scoreboard(spec, store)
         self.curricula = Curricula(spec.name, spec.curriculum, store) if spec.curriculum else None
         self._steps = metrics.STEPS.labels(spec.name)
 
@@ -60,15 +62,15 @@ class Site:
                 options, curriculum_key = options.model_copy(update=shaped), key
         env = Environment(self.spec)
         env.begin(options)
-        if asked.run_id and self.standings.is_ranked(options):
+        if asked.run_id and self.scoreboard.is_ranked(options):
             row = secret_key(asked.run_id, options.task_type, str(self.spec.rules_version))
-            row_token = await self.standings.enter(row, options.task_type, asked.agent_name)
+            row_token = await self.scoreboard.enter(row, options.task_type, asked.agent_name)
         ticket = Ticket(curriculum_key, row, row_token, asked.agent_name)
         places = min(1 + len(encode(fields)) // BYTES_A_PLACE, self.settings.session_max_active)
         session = Session(session_id or new_token(), env, ticket, places)
         envelope = session.envelope()
         await self.store.add(session)
-        await self.standings.count(ticket)
+        await self.scoreboard.count(ticket)
         metrics.RESETS.labels(self.spec.name).inc()
         if asked.run_id:
             envelope["info"]["ranked"] = row is not None
@@ -91,10 +93,10 @@ class Site:
         env, ticket, outcome = session.env, session.ticket, session.env.outcome()
         metrics.SCORES.labels(self.spec.name, env.options.task_type).observe(outcome.score)
         try:
-            await self.standings.count(ticket, outcome.score)
+            await self.scoreboard.count(ticket, outcome.score)
             if ticket.curriculum and self.curricula:
                 await self.curricula.learn(ticket.curriculum, env.options, outcome)
-            await self.standings.log(session, outcome)
+            await self.scoreboard.log(session, outcome)
         except StoreUnavailableError:
             # The step itself is stored, so its reply must not be an error.
             _LOG.warning("Redis went away before a finished episode was counted")

@@ -15,11 +15,11 @@ from sse_starlette import EventSourceResponse
 
 from sentinel_env.core.environment import AnyEnvironment
 from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.server.connections import ConnectionLimit
 from sentinel_env.server.errors import NoRoomError, StoreUnavailableError
 from sentinel_env.server.http import SessionId
-from sentinel_env.server.places import Places
+from sentinel_env.server.service import EnvService
 from sentinel_env.server.session import Session
-from sentinel_env.server.site import Site
 from sentinel_env.server.wire import encode
 
 _SEND_TIMEOUT_SECONDS = 60
@@ -31,23 +31,27 @@ def _event(name: str, twin: AnyEnvironment) -> dict[str, Any]:
     return {"event": name, "id": str(len(twin.moves)), "data": data.decode()}
 
 
-async def _follow(site: Site, session: Session, twin: AnyEnvironment) -> AsyncIterator[Any]:
+async def _follow(
+    service: EnvService, session: Session, twin: AnyEnvironment
+) -> AsyncIterator[Any]:
     fate = None
-    with site.store.alarm(session) as changed:
+    with service.store.alarm(session) as changed:
         while not twin.done and fate is None:
             changed.clear()
-            moves, fate = await site.store.moves_after(session, len(twin.moves))
+            moves, fate = await service.store.moves_after(session, len(twin.moves))
             for move in moves:
                 twin.advance(orjson.loads(move))
                 yield _event("step", twin)
             if not moves and fate is None:
                 # Nothing announces an expiry, so look again at each heartbeat.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), site.settings.stream_heartbeat_seconds)
+                    await asyncio.wait_for(
+                        changed.wait(), service.settings.stream_heartbeat_seconds
+                    )
     yield {"event": "end", "data": encode({"reason": "done" if twin.done else fate}).decode()}
 
 
-def stream_routes(site: Site, watchers: Places) -> APIRouter:
+def stream_routes(service: EnvService, watchers: ConnectionLimit) -> APIRouter:
     router = APIRouter(tags=["Episodes"])
 
     @router.get("/stream", response_class=EventSourceResponse)
@@ -59,7 +63,7 @@ def stream_routes(site: Site, watchers: Places) -> APIRouter:
         last_event_id: Annotated[int | None, Header(ge=0)] = None,
     ) -> EventSourceResponse:
         """Server-sent events: the `state` now, a `step` for each later step, then `end`."""
-        session = await site.session(session_id)
+        session = await service.session(session_id)
         watchers.check()
         played = len(session.env.moves)
         start = next(each for each in (last_event_id, step, played) if each is not None)
@@ -73,10 +77,10 @@ def stream_routes(site: Site, watchers: Places) -> APIRouter:
             with suppress(NoRoomError, StoreUnavailableError), watchers.take():
                 if last_event_id is None:
                     yield _event("state", twin)
-                async for event in _follow(site, session, twin):
+                async for event in _follow(service, session, twin):
                     yield event
 
-        heartbeat = site.settings.stream_heartbeat_seconds
+        heartbeat = service.settings.stream_heartbeat_seconds
         return EventSourceResponse(events(), ping=heartbeat, send_timeout=_SEND_TIMEOUT_SECONDS)
 
     return router

@@ -6,18 +6,18 @@ from typing import Any
 from sentinel_env.core.errors import not_one_of
 from sentinel_env.core.spec import Tool
 from sentinel_env.server.openapi import reset_request
-from sentinel_env.server.site import Site
+from sentinel_env.server.service import EnvService
 
 
 class Toolbox:
     """`start_episode`, `get_state`, and the environment's own tools or else one called `act`."""
 
-    def __init__(self, site: Site) -> None:
-        self.site = site
+    def __init__(self, service: EnvService) -> None:
+        self.service = service
 
     @cached_property
     def _moves(self) -> dict[str, Tool]:
-        spec = self.site.spec
+        spec = self.service.spec
         schema = spec.action_model.model_json_schema()
         del schema["properties"]["metadata"]
         act = Tool("act", "Play one move, and see its reward and what follows.", schema, dict)
@@ -25,7 +25,7 @@ class Toolbox:
 
     @cached_property
     def listing(self) -> list[dict[str, Any]]:
-        spec = self.site.spec
+        spec = self.service.spec
         start = (
             f"Start a new episode, in place of the current one. {spec.description} "
             "With include_prompt, the observation explains the rules."
@@ -43,11 +43,11 @@ class Toolbox:
     async def call(self, session_id: str | None, name: object, arguments: dict[str, Any]) -> Any:
         if name == "start_episode":
             # Only an id that the server gave out may be reused.
-            known = None if session_id is None else (await self.site.session(session_id)).id
-            return await self.site.reset(arguments, known)
+            known = None if session_id is None else (await self.service.session(session_id)).id
+            return await self.service.reset(arguments, known)
         if name == "get_state":
-            return (await self.site.session(session_id)).state()
+            return (await self.service.session(session_id)).state()
         if not isinstance(name, str) or name not in self._moves:
             raise not_one_of("name", name, (tool["name"] for tool in self.listing))
         guard = {"expected_step": arguments.pop("expected_step", None)}
-        return await self.site.step(session_id, {**self._moves[name].action(arguments), **guard})
+        return await self.service.step(session_id, {**self._moves[name].action(arguments), **guard})

@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError, quote
+from sentinel_env.server.connections import ConnectionLimit
 from sentinel_env.server.errors import NoRoomError, TooLargeError
 from sentinel_env.server.mcp import Exchange
 from sentinel_env.server.metrics import ERRORS
-from sentinel_env.server.places import Places
 from sentinel_env.server.settings import MAX_BODY_BYTES
 from sentinel_env.server.tools import Toolbox
 from sentinel_env.server.wire import as_object, decode_object, encode, too_large
@@ -26,17 +26,17 @@ def _error(code: str, message: str, cause: str) -> dict[str, Any]:
 
 class Connection:
     def __init__(self, socket: WebSocket, toolbox: Toolbox) -> None:
-        self._socket, self._toolbox, self._site = socket, toolbox, toolbox.site
+        self._socket, self._toolbox, self._service = socket, toolbox, toolbox.service
         # A session that was made elsewhere and attached here outlives the socket.
         self._session_id = socket.query_params.get("session_id")
         self._owned = self._session_id is None
 
-    async def run(self, sockets: Places) -> None:
+    async def run(self, sockets: ConnectionLimit) -> None:
         await self._socket.accept()
         try:
             with sockets.take():
                 if self._session_id is not None:
-                    self._session_id = (await self._site.session(self._session_id)).id
+                    self._session_id = (await self._service.session(self._session_id)).id
                 await self._converse()
         except TimeoutError:
             self._owned = False  # the store expires the session, and remembers why
@@ -51,14 +51,14 @@ class Connection:
         finally:
             if self._owned and self._session_id:
                 with suppress(SentinelError):
-                    await self._site.release(self._session_id)
+                    await self._service.release(self._session_id)
 
     async def _hang_up(self, frame: dict[str, Any], status: int) -> None:
         await self._socket.send_text(encode(frame).decode())
         await self._socket.close(status)
 
     async def _converse(self) -> None:
-        socket, ttl = self._socket, self._site.settings.session_ttl_seconds
+        socket, ttl = self._socket, self._service.settings.session_ttl_seconds
         clock, slack = asyncio.get_running_loop().time, ttl / 20
         renew_at = clock() + slack
         async with asyncio.timeout_at(renew_at + ttl) as idle:
@@ -101,11 +101,11 @@ class Connection:
             session_id = self._started()
             if data.pop("session_id", session_id) != session_id:
                 raise InvalidInputError("session_id: not this socket's session")
-            return {"type": "observation", "data": await self._site.step(session_id, data)}
+            return {"type": "observation", "data": await self._service.step(session_id, data)}
         if kind == "reset":
             return {"type": "observation", "data": await self._reset(data)}
         if kind == "state":
-            return {"type": "state", "data": (await self._site.session(self._started())).state()}
+            return {"type": "state", "data": (await self._service.session(self._started())).state()}
         if kind == "mcp":
             exchange = Exchange(self._toolbox, await self._with_episode(), standard=False)
             return {"type": "mcp", "data": await exchange.answer(data)}
@@ -118,7 +118,7 @@ class Connection:
         return self._session_id
 
     async def _reset(self, options: dict[str, Any]) -> dict[str, Any]:
-        envelope = await self._site.reset(options, self._session_id)
+        envelope = await self._service.reset(options, self._session_id)
         self._session_id = envelope["session_id"]
         return envelope
 
@@ -143,7 +143,7 @@ class Connection:
         }
 
 
-def socket_routes(toolbox: Toolbox, sockets: Places) -> APIRouter:
+def socket_routes(toolbox: Toolbox, sockets: ConnectionLimit) -> APIRouter:
     router = APIRouter()
 
     @router.websocket("/ws")

@@ -10,6 +10,7 @@ from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
 from sentinel_env.core.fields import clip_text
 from sentinel_env.core.files import json_rows
 from sentinel_env.core.record import EpisodeRecord, parse_record
+from sentinel_env.core.replaying import first_difference, other_rules
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.dashboard.limits import MAX_PLAYBACK_BYTES, check_length
 from sentinel_env.server.wire import encode
@@ -24,19 +25,15 @@ def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
         )
     check_length(len(record.actions), "record")
     reply = {"count": count, "policy": clip_text(record.policy or ""), "frames": [], "events": []}
-    if record.rules_version != spec.rules_version:
-        saved = f"It was saved under rules version {quote(record.rules_version)}"
-        return reply | {"warning": f"{saved}, with score {record.score}; these rules differ."}
+    if difference := other_rules(spec, record):
+        return reply | {"warning": f"It was {difference}."}
     if record.data_digest != spec.data_digest:
         saved = f"It was saved with score {record.score}"
         return reply | {"warning": f"{saved}, on other data than this server's; serve that --data."}
     env = Environment(spec)
     frames = _frames(env, record)
-    again, warning = env.record(), None
-    if again.score != record.score:
-        warning = f"Its saved score is {record.score}, but its moves earn {again.score}."
-    elif again.rewards != record.rewards:
-        warning = "Its saved step rewards differ from those that its moves earn."
+    difference = first_difference(record, env.record())
+    warning = difference and f"Its moves do not give its saved results: {difference}."
     return reply | {"frames": frames, "events": env.reward_report(), "warning": warning}
 
 

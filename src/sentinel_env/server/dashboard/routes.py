@@ -14,7 +14,7 @@ from sentinel_env.core.fields import Input, validate
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.core.version import __version__
 from sentinel_env.server.dashboard import advice, exhibits, playback
-from sentinel_env.server.site import Site, StepGuard
+from sentinel_env.server.service import EnvService, StepGuard
 from sentinel_env.server.wire import decode_object, json_response, read_body
 
 STATIC = Path(__file__).with_name("static")
@@ -45,13 +45,13 @@ class _ToolCall(StepGuard, Input):
     arguments: dict[str, Any]
 
 
-def add_dashboard(app: FastAPI, site: Site) -> None:
+def add_dashboard(app: FastAPI, service: EnvService) -> None:
     for path in ("/", "/web", "/trust-dashboard"):
         app.add_route(path, _page, include_in_schema=False)
     app.add_route("/web/", _drop_slash, include_in_schema=False)
     app.add_route("/favicon.ico", _icon, include_in_schema=False)
     app.mount("/static", _Assets(directory=STATIC))
-    app.include_router(_private_routes(site))
+    app.include_router(_private_routes(service))
 
 
 async def _page(_: Request) -> Response:
@@ -84,9 +84,9 @@ def _setup(spec: AnySpec) -> dict[str, Any]:
     }
 
 
-def _private_routes(site: Site) -> APIRouter:
+def _private_routes(service: EnvService) -> APIRouter:
     """Whatever plays whole episodes runs on a thread, so that it holds up nobody's step."""
-    router, spec = APIRouter(prefix="/ui", include_in_schema=False), site.spec
+    router, spec = APIRouter(prefix="/ui", include_in_schema=False), service.spec
 
     @router.get("/setup")
     async def setup() -> Response:
@@ -94,7 +94,7 @@ def _private_routes(site: Site) -> APIRouter:
 
     @router.get("/turn")
     async def turn(session_id: str) -> Response:
-        env = (await site.session(session_id)).env
+        env = (await service.session(session_id)).env
         return json_response(await run_in_threadpool(advice.turn, env.rewound(), list(env.moves)))
 
     @router.post("/tool")
@@ -102,7 +102,7 @@ def _private_routes(site: Site) -> APIRouter:
         call = validate(_ToolCall, decode_object(await read_body(request.receive)))
         action = advice.tool_action(spec, call.name, call.arguments)
         guard = {"expected_step": call.expected_step}
-        return json_response(await site.step(call.session_id, {**action, **guard}))
+        return json_response(await service.step(call.session_id, {**action, **guard}))
 
     @router.get("/compare")
     def compare(task_type: str | None = None) -> Response:

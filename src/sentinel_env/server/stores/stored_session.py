@@ -6,6 +6,7 @@ import orjson
 from pydantic import BaseModel
 
 from sentinel_env.core.environment import Environment
+from sentinel_env.core.models import STANDARD_RULES
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.errors import RulesChangedError
 from sentinel_env.server.session import Session, Ticket
@@ -16,6 +17,7 @@ SESSION_FORMAT = 1
 class Head(BaseModel):
     format_version: int = SESSION_FORMAT
     rules_version: int
+    rules_name: str = STANDARD_RULES
     data_digest: str | None
     options: dict[str, Any]
     seed: int
@@ -27,6 +29,7 @@ def dump_head(session: Session) -> str:
     env = session.env
     return Head(
         rules_version=env.spec.rules_version,
+        rules_name=env.spec.rules.name,
         data_digest=env.spec.data_digest,
         options=env.options.stored(),
         seed=env.seed,
@@ -37,10 +40,11 @@ def dump_head(session: Session) -> str:
 
 def load_head(spec: AnySpec, session_id: str, token: str, stored: bytes) -> Session:
     """The session as it stood at reset."""
-    fields = orjson.loads(stored)
+    fields = {"rules_name": STANDARD_RULES, **orjson.loads(stored)}
     ours = {
         "format_version": SESSION_FORMAT,
         "rules_version": spec.rules_version,
+        "rules_name": spec.rules.name,
         "data_digest": spec.data_digest,
     }
     for name, value in ours.items():

@@ -1,0 +1,48 @@
+"""Comparing a saved episode with the same moves played again."""
+
+from collections.abc import Iterator
+
+from sentinel_env.core.errors import quote
+from sentinel_env.core.fields import clip_text
+from sentinel_env.core.record import EpisodeRecord
+from sentinel_env.core.spec import AnySpec
+
+
+def other_rules(spec: AnySpec, record: EpisodeRecord) -> str | None:
+    """Why this spec cannot check the record's results, if it cannot."""
+    if record.rules_version != spec.rules_version:
+        saved, ours = (
+            f"rules version {quote(record.rules_version)}",
+            f"version {spec.rules_version}",
+        )
+    elif record.rules_name != spec.rules.name:
+        saved, ours = f"the rules {quote(record.rules_name)}", quote(spec.rules.name)
+    else:
+        return None
+    return f"saved under {saved} with score {record.score}; these are {ours}"
+
+
+def first_difference(saved: EpisodeRecord, again: EpisodeRecord) -> str | None:
+    """The first saved result that the replay does not give. The replay may give more."""
+    if saved.score == again.score and saved.rewards != again.rewards:
+        return "the scores agree, but the step rewards differ"
+    for name in ("score", "success", "metrics", "truth"):
+        for difference in _differences(name, getattr(saved, name), getattr(again, name)):
+            return difference
+    return None
+
+
+def _differences(place: str, saved: object, again: object) -> Iterator[str]:
+    if isinstance(saved, dict) and isinstance(again, dict):
+        for key, value in saved.items():
+            if key in again:
+                yield from _differences(f"{place}.{key}", value, again[key])
+            else:
+                yield f"saved {clip_text(f'{place}.{key}')}, which the replay lacks"
+    elif isinstance(saved, list) and isinstance(again, list):
+        if len(saved) != len(again):
+            yield f"saved {len(saved)} items in {place}, replayed {len(again)}"
+        for index, pair in enumerate(zip(saved, again, strict=False)):
+            yield from _differences(f"{place}[{index}]", *pair)
+    elif saved != again:
+        yield f"saved {place} {quote(saved)}, replayed {quote(again)}"
