@@ -1,34 +1,45 @@
-"""Measure every baseline, and write the results and chart that the server and docs show.
+"""Measure every baseline, and write the results and the chart that the server and the docs show.
 
-Run: python scripts/publish_results.py [EPISODES]
+Run: python scripts/publish_results.py [--episodes N] [--publish]
 """
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from sentinel_env import environment_names
+from sentinel_env.cli.console import run_command
 from sentinel_env.core.registry import DEFAULT_ENV
-from sentinel_env.evaluation.results import Report
+from sentinel_env.core.reports import save_report
+from sentinel_env.evaluation import Report, Result, comparison_chart, save_figure
 
-ROOT = Path(__file__).parents[1]
-OUTPUTS = ROOT / "outputs"
-PUBLISHED = ROOT / "src" / "sentinel_env" / "server" / "published"
+PUBLISHED = Path(__file__).parents[1] / "src" / "sentinel_env" / "server" / "published"
+DRAFT = Path("runs/baselines")
 
 
-def evaluate(name: str, episodes: str) -> Report:
+def evaluate(name: str, episodes: int) -> list[Result]:
     command = [sys.executable, "-m", "sentinel_env", "evaluate", "--json", "--env", name]
-    command += ["--episodes", episodes]
-    if name == DEFAULT_ENV:
-        command += ["--output", str(OUTPUTS / "evaluation_results.json")]
-        command += ["--plot", str(OUTPUTS / "baseline_comparison.png")]
-    return Report.model_validate_json(subprocess.check_output(command))
+    printed = subprocess.check_output([*command, "--episodes", str(episodes)])
+    return Report.model_validate_json(printed).results
+
+
+def main(
+    episodes: Annotated[int, typer.Option(min=2, help="Episodes a task and policy.")] = 1000,
+    publish: Annotated[
+        bool, typer.Option("--publish", help=f"Replace the published files, not those in {DRAFT}.")
+    ] = False,
+) -> None:
+    """Measure the baselines of every environment."""
+    folder = PUBLISHED if publish else DRAFT
+    results = {name: evaluate(name, episodes) for name in environment_names()}
+    report = Report(results=[each for own in results.values() for each in own], differences=[])
+    save_report(report, folder / "results.json", indent=1)
+    save_figure(comparison_chart(results[DEFAULT_ENV]), folder / "baseline_comparison.png")
+    print(f"Wrote results.json and baseline_comparison.png in {folder}")
 
 
 if __name__ == "__main__":
-    episodes = sys.argv[1] if len(sys.argv) > 1 else "1000"
-    results = [each for name in environment_names() for each in evaluate(name, episodes).results]
-    report = Report(results=results, differences=[])
-    (PUBLISHED / "results.json").write_text(report.model_dump_json(indent=1) + "\n")
-    shutil.copy(OUTPUTS / "baseline_comparison.png", PUBLISHED)
+    run_command(main)

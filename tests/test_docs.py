@@ -2,11 +2,13 @@
 
 import re
 import tomllib
+from collections import defaultdict
 
 import pytest
 import yaml
 
 from sentinel_env import __version__
+from sentinel_env.server.progress import published_results
 from support.pages import PAGES, needs_extras, run_python_blocks, snippets
 from support.servers import ROOT
 
@@ -36,3 +38,14 @@ def test_everything_agrees_on_the_version():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     manifest = yaml.safe_load((ROOT / "openenv.yaml").read_text())
     assert project["version"] == manifest["version"] == __version__
+
+
+def test_the_readmes_trust_table_is_the_published_one():
+    rows = defaultdict(list)
+    for result in published_results("trust"):
+        low, high = result["ci95"]
+        rows[result["policy"]].append((result["score"], (high - low) / 2))
+    for policy, cells in rows.items():
+        line = re.search(rf"(?m)^\| `{policy}` \|(.* ± .*)", (ROOT / "README.md").read_text())[1]
+        shown = [float(number) for number in re.findall(r"[\d.]+", line)]
+        assert shown == pytest.approx([number for cell in cells for number in cell], abs=6e-4)
