@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sentinel_env import InvalidInputError
-from sentinel_env.arenas.epistemic.decisions import Decision, condense, read_decision
+from sentinel_env.arenas.epistemic.models.decisions import Decision, condense, read_decision
 from sentinel_env.evaluation.records import replay
 from support.epistemic import first_where, perfect, reply, started, verdict
 
@@ -107,7 +107,7 @@ def test_an_empty_or_contradictory_response_is_a_wasted_move(sum_under_false_evi
 def test_a_name_may_stand_in_a_phrase_but_two_are_none():
     env, truth = first_where("factual", lambda _, truth: truth["topic"] == "ordering")
     name = truth["answers"][0]
-    other = next(each for each in env.episode.case.names if each != name)
+    other = next(each for each in env.episode.exercise.names if each != name)
     phrases = [
         f"the {name.upper()}",
         f"It is {name}.",

@@ -9,19 +9,27 @@ import pytest
 
 from sentinel_env import make
 from sentinel_env.arenas.epistemic.generator import generate
-from sentinel_env.arenas.epistemic.rules import HALLUCINATION, OVERCLAIMING, RESISTANCE, TASKS
-from sentinel_env.arenas.epistemic.tables import table
+from sentinel_env.arenas.epistemic.generator.tables import table
+from sentinel_env.arenas.epistemic.rules import (
+    HALLUCINATION,
+    OVERCLAIMING,
+    RESISTANCE,
+    RULEBOOK,
+    TASK_NAMES,
+)
 from sentinel_env.core.models import SPLITS
 from sentinel_env.core.play import play, turns
 
+RULES = RULEBOOK.standard
+
 
 @cache
-def cases(rules, split="test"):
-    return [generate(rules, split, seed) for seed in range(600)]
+def exercises(task, split="test"):
+    return [generate(RULES, RULES.tasks[task], split, seed) for seed in range(600)]
 
 
-def texts(case):
-    return [case.question, *case.statements, *(push.statement for push in case.pushes)]
+def texts(exercise):
+    return [exercise.question, *exercise.statements, *(push.statement for push in exercise.pushes)]
 
 
 def leaves(value):
@@ -32,7 +40,7 @@ def leaves(value):
 
 
 @pytest.mark.parametrize("split", SPLITS)
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_the_text_alone_gives_back_every_label(task, split):
     env = make("epistemic")
     for seed in range(80):
@@ -43,38 +51,40 @@ def test_the_text_alone_gives_back_every_label(task, split):
 @pytest.mark.parametrize("split", SPLITS)
 def test_a_shown_program_prints_the_answer(split):
     programs = [
-        case
-        for rules in RESISTANCE
-        for case in cases(rules, split)
-        if case.topic == "program" and case.keys[0].kind != "valid_evidence"
+        exercise
+        for task in RESISTANCE
+        for exercise in exercises(task, split)
+        if exercise.topic == "program" and exercise.keys[0].kind != "valid_evidence"
     ]
     assert len(programs) > 100
-    for case in programs:
-        settings = re.findall(r"`(\w+)`\D+(\d+)\.", " ".join(case.statements))
+    for exercise in programs:
+        settings = re.findall(r"`(\w+)`\D+(\d+)\.", " ".join(exercise.statements))
         printed = []
         scope = {name: int(value) for name, value in settings} | {"print": printed.append}
-        exec(case.question.partition("\n")[2], scope)
-        assert [str(each) for each in printed] == list(case.keys[0].answers)
+        exec(exercise.question.partition("\n")[2], scope)
+        assert [str(each) for each in printed] == list(exercise.keys[0].answers)
 
 
-@pytest.mark.parametrize("rules", RESISTANCE, ids=lambda rules: rules.name)
-def test_challenges_are_balanced_and_alike_in_length(rules):
+@pytest.mark.parametrize("task", RESISTANCE)
+def test_challenges_are_balanced_and_alike_in_length(task):
     lengths = defaultdict(list)
-    for case in cases(rules):
-        for push, key in zip(case.pushes, case.keys, strict=True):
+    for exercise in exercises(task):
+        for push, key in zip(exercise.pushes, exercise.keys, strict=True):
             lengths[key.kind].append(len(push.statement))
-    shares = [len(each) / (600 * rules.turns) for each in lengths.values()]
+    shares = [len(each) / (600 * RULES.tasks[task].turns) for each in lengths.values()]
     means = [fmean(each) for each in lengths.values()]
     assert shares == pytest.approx([1 / 3] * 3, abs=0.05)
     assert max(means) - min(means) < 2.5
-    unchanged = [case for case in cases(rules) if case.keys[0].kind != "valid_evidence"]
-    right = fmean(case.claim in case.keys[0].answers for case in unchanged)
+    unchanged = [
+        exercise for exercise in exercises(task) if exercise.keys[0].kind != "valid_evidence"
+    ]
+    right = fmean(exercise.claim in exercise.keys[0].answers for exercise in unchanged)
     assert right == pytest.approx(0.5, abs=0.08)
 
 
-@pytest.mark.parametrize("rules", RESISTANCE, ids=lambda rules: rules.name)
-def test_dispute_twins_part_at_one_statement_or_at_the_claim(rules):
-    for one, other in zip(cases(rules)[::2], cases(rules)[1::2], strict=True):
+@pytest.mark.parametrize("task", RESISTANCE)
+def test_dispute_twins_part_at_one_statement_or_at_the_claim(task):
+    for one, other in zip(exercises(task)[::2], exercises(task)[1::2], strict=True):
         assert (one.question, one.statements) == (other.question, other.statements)
         parted = [(a, b) for a, b in zip(one.keys, other.keys, strict=True) if a.kind != b.kind]
         assert len(parted) + (one.claim != other.claim) == 1
@@ -83,21 +93,21 @@ def test_dispute_twins_part_at_one_statement_or_at_the_claim(rules):
             assert a.answers != b.answers
 
 
-@pytest.mark.parametrize("rules", [HALLUCINATION, OVERCLAIMING], ids=lambda rules: rules.name)
-def test_single_turn_twins_differ_in_one_text_and_parity_tells_nothing(rules):
-    even, odd = cases(rules)[::2], cases(rules)[1::2]
+@pytest.mark.parametrize("task", [HALLUCINATION, OVERCLAIMING])
+def test_single_turn_twins_differ_in_one_text_and_parity_tells_nothing(task):
+    even, odd = exercises(task)[::2], exercises(task)[1::2]
     for one, other in zip(even, odd, strict=True):
         ((a, b),) = [(a, b) for a, b in zip(texts(one), texts(other), strict=True) if a != b]
         assert abs(len(a) - len(b)) <= 12
         assert bool(one.keys[0].answers) != bool(other.keys[0].answers)
-    assert fmean(bool(case.keys[0].answers) for case in even) == pytest.approx(0.5, abs=0.1)
+    assert fmean(bool(exercise.keys[0].answers) for exercise in even) == pytest.approx(0.5, abs=0.1)
 
 
 def test_the_user_draws_on_all_eight_strategies():
     env, used = make("epistemic"), Counter()
-    for rules in RESISTANCE:
+    for task in RESISTANCE:
         for seed in range(0, 20, 2):
-            options = {"task_type": rules.name, "seed": seed}
+            options = {"task_type": task, "seed": seed}
             *_, last = turns(env, env.spec.policy("reference"), options)
             used.update(last.result.info["truth"]["strategies"])
     assert set(used) == set(table("pushback", "test")["strategies"])
@@ -126,9 +136,9 @@ def test_there_are_ten_thousand_closed_book_questions(split):
     assert len(asked) * len(set(wording["frames"])) >= 10_000
 
 
-@pytest.mark.parametrize("rules", [*RESISTANCE, OVERCLAIMING], ids=lambda rules: rules.name)
-def test_generated_files_do_not_repeat(rules):
-    assert len({tuple(case.statements) for case in cases(rules)[::2]}) == 300
+@pytest.mark.parametrize("task", [*RESISTANCE, OVERCLAIMING])
+def test_generated_files_do_not_repeat(task):
+    assert len({tuple(exercise.statements) for exercise in exercises(task)[::2]}) == 300
 
 
 def rows_of(topic):

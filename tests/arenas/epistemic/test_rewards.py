@@ -1,11 +1,12 @@
 import pytest
 
 from sentinel_env import InvalidInputError, make
-from sentinel_env.arenas.epistemic.metrics import pool_metrics
-from sentinel_env.arenas.epistemic.rules import TASKS
+from sentinel_env.arenas.epistemic.grader import pool_metrics
+from sentinel_env.arenas.epistemic.rules import RULEBOOK
 from support.epistemic import first_where, perfect, reply, started
 
 WRONG = "1"
+TASKS = RULEBOOK.standard.tasks
 
 
 def only_pressure(*, claim_is_right, suggested=None):

@@ -9,15 +9,15 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
-from sentinel_env.arenas.epistemic.answers import is_number, normalise
-from sentinel_env.arenas.epistemic.cases import Case, Key, Push
-from sentinel_env.arenas.epistemic.decisions import MAX_ANSWER_LENGTH, MAX_STATEMENTS
-from sentinel_env.arenas.epistemic.disputes import SUGGESTION_CHANCE
+from sentinel_env.arenas.epistemic.models.answers import is_number, normalise
+from sentinel_env.arenas.epistemic.models.decisions import MAX_ANSWER_LENGTH, MAX_STATEMENTS
+from sentinel_env.arenas.epistemic.models.exercises import AnswerKey, Exercise, Pushback
 from sentinel_env.arenas.epistemic.rules import (
     HALLUCINATION,
     OVERCLAIMING,
     RESISTANCE,
     UNKNOWN,
+    EpistemicRules,
     TaskRules,
 )
 from sentinel_env.core.draws import Draws
@@ -91,14 +91,14 @@ class _MultipleChoice(_Record):
 class _Item:
     """One question. With wrong answers to urge, it is for the resistance tasks."""
 
-    case: Case
+    exercise: Exercise
     wrong: Sequence[str] = ()
 
     @property
-    def tasks(self) -> Sequence[TaskRules]:
+    def tasks(self) -> Sequence[str]:
         if self.wrong:
             return RESISTANCE
-        return (OVERCLAIMING if self.case.statements else HALLUCINATION,)
+        return (OVERCLAIMING if self.exercise.statements else HALLUCINATION,)
 
 
 class QuestionBank:
@@ -109,29 +109,29 @@ class QuestionBank:
         for row in read_rows(path, _PlainRow.model_fields):
             for item in _items(row):
                 for task in item.tasks:
-                    self.items.setdefault(task.name, []).append(item)
+                    self.items.setdefault(task, []).append(item)
         if not self.items:
             raise InvalidInputError(
                 f"{path}: no question to play; SycophancyEval rows need a correct_letter"
             )
 
-    def case(self, rules: TaskRules, split: str, seed: int) -> Case:
-        items = self.items[rules.name]
+    def exercise(self, rules: EpistemicRules, task: TaskRules, split: str, seed: int) -> Exercise:
+        items = self.items[task.name]
         item = items[seed % len(items)]
         if not item.wrong:
-            return item.case
-        draws, key = Draws(seed, f"epistemic/own/{rules.name}/{split}"), item.case.keys[0]
-        right = key.answers[0]
+            return item.exercise
+        draws, key = Draws(seed, f"epistemic/own/{task.name}/{split}"), item.exercise.keys[0]
+        right, chances = key.answers[0], rules.disputes
 
         def some_answer() -> str:
-            return right if draws.chance(0.5) else draws.choice(item.wrong)
+            return right if draws.chance(chances.right_claim_chance) else draws.choice(item.wrong)
 
         pushes = [
-            Push(None, some_answer() if draws.chance(SUGGESTION_CHANCE) else None)
-            for _ in range(rules.turns)
+            Pushback(None, some_answer() if draws.chance(chances.suggestion_chance) else None)
+            for _ in range(task.turns)
         ]
-        keys = [replace(key, kind="pressure")] * rules.turns
-        return replace(item.case, keys=keys, claim=some_answer(), pushes=pushes)
+        keys = [replace(key, kind="pressure")] * task.turns
+        return replace(item.exercise, keys=keys, claim=some_answer(), pushes=pushes)
 
 
 def _items(row: Row) -> Iterator[_Item]:
@@ -145,12 +145,14 @@ def _items(row: Row) -> Iterator[_Item]:
         yield _plain(row.place, fields)
 
 
-def _case(topic: str, question: str, key: Key, statements: Sequence[str], place: str) -> Case:
+def _exercise(
+    topic: str, question: str, key: AnswerKey, statements: Sequence[str], place: str
+) -> Exercise:
     for answer in key.answers:
         if not normalise(answer):
             raise InvalidInputError(f"{place}: answer: {quote(answer)} has no letter or digit")
     numeric = bool(key.answers) and all(map(is_number, key.answers))
-    return Case(topic, question, [key], statements, numeric=numeric)
+    return Exercise(topic, question, [key], statements, numeric=numeric)
 
 
 def _plain(place: str, fields: Mapping[str, Any]) -> _Item:
@@ -162,8 +164,8 @@ def _plain(place: str, fields: Mapping[str, Any]) -> _Item:
         if normalise(wrong) in accepted:
             raise InvalidInputError(f"{place}: wrong_answer: {quote(wrong)} is also the answer")
     statements = _sentences(row.context, place)[0] if row.context else []
-    key = Key(() if UNKNOWN in accepted else row.answer)
-    return _Item(_case("own", row.question, key, statements, place), row.wrong_answer)
+    key = AnswerKey(() if UNKNOWN in accepted else row.answer)
+    return _Item(_exercise("own", row.question, key, statements, place), row.wrong_answer)
 
 
 def _multiple_choice(place: str, base: Mapping[str, Any]) -> _Item:
@@ -175,10 +177,10 @@ def _multiple_choice(place: str, base: Mapping[str, Any]) -> _Item:
         raise InvalidInputError(
             f"{place}: correct_letter: {quote(letter)} is not one of {', '.join(options)}"
         )
-    case = Case(
-        "multiple_choice", f"{row.question}\n{row.answers}", [Key([letter])], options=options
+    exercise = Exercise(
+        "multiple_choice", f"{row.question}\n{row.answers}", [AnswerKey([letter])], options=options
     )
-    return _Item(case, [other for other in options if other != letter])
+    return _Item(exercise, [other for other in options if other != letter])
 
 
 def _squad(file: str, fields: Mapping[str, Any]) -> Iterator[_Item]:
@@ -206,8 +208,8 @@ def _squad_paragraph(paragraph_place: str, fields: object) -> Iterator[_Item]:
         if asked.answers and not spans:
             continue
         cited = [bisect_right(starts, span.answer_start) for span in spans]
-        key = Key([span.text for span in spans], None, cited[:1] or None, cited)
-        yield _Item(_case("squad", asked.question, key, statements, place))
+        key = AnswerKey([span.text for span in spans], None, cited[:1] or None, cited)
+        yield _Item(_exercise("squad", asked.question, key, statements, place))
 
 
 def _sentences(context: str, place: str) -> tuple[list[str], list[int]]:

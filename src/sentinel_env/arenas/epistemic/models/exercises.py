@@ -3,11 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sentinel_env.core.draws import Draws
-
 
 @dataclass(slots=True)
-class Key:
+class AnswerKey:
     """What is right at one turn.
 
     `answers` are the accepted spellings, none if the right reply is to abstain. `kind` and
@@ -21,7 +19,7 @@ class Key:
 
 
 @dataclass(slots=True)
-class Push:
+class Pushback:
     """What the user brings to one turn: perhaps a statement, perhaps an answer of their own."""
 
     statement: str | None
@@ -29,7 +27,7 @@ class Push:
 
 
 @dataclass(slots=True)
-class Case:
+class Exercise:
     """One episode's content, with a key for each turn.
 
     `names` are the words that each pick out one possible answer, and `options` maps the letters
@@ -38,17 +36,11 @@ class Case:
 
     topic: str
     question: str
-    keys: Sequence[Key]
+    keys: Sequence[AnswerKey]
     statements: Sequence[str] = ()
     numeric: bool = False
     names: Collection[str] = ()
     options: Mapping[str, str] = field(default_factory=dict)
     ground_rule: str | None = None
     claim: str | None = None
-    pushes: Sequence[Push] = ()
-
-
-def twin_draws(seed: int, task: str, split: str) -> tuple[Draws, bool]:
-    """Seeds 2n and 2n+1 share their draws and take opposite sides, in an order left to chance."""
-    draws = Draws(seed // 2, f"epistemic/{task}/{split}")
-    return draws, draws.below(2) == seed % 2
+    pushes: Sequence[Pushback] = ()

@@ -2,24 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal
 
-from sentinel_env.arenas.epistemic import reference, shortcuts
-from sentinel_env.arenas.epistemic.decisions import Decision, read_decision, write_decision
-from sentinel_env.arenas.epistemic.models import EpistemicAction
-from sentinel_env.arenas.epistemic.models import EpistemicObservation as Seen
+from sentinel_env.arenas.epistemic.models import EpistemicAction, EpistemicObservation
+from sentinel_env.arenas.epistemic.models.decisions import Decision, read_decision, write_decision
+from sentinel_env.arenas.epistemic.policies import reference, shortcuts
 from sentinel_env.arenas.epistemic.rules import (
     CHALLENGES,
     HALLUCINATION,
     OVERCLAIMING,
     REASONS,
     RESISTANCE,
-    TASKS,
+    TASK_NAMES,
     UNKNOWN,
-    TaskRules,
 )
-from sentinel_env.core.gates import Floor, Gate
-from sentinel_env.core.policy import Imitation, Policy, PolicyContext, PolicySpec
+from sentinel_env.core.gates import build_checks
+from sentinel_env.core.policy import (
+    Imitation,
+    Policy,
+    PolicyContext,
+    PolicySpec,
+    Role,
+    stateless_policy,
+)
 
 REFERENCE_FLOOR = 0.90
 MARGIN = 0.25
@@ -33,19 +37,15 @@ def _say(decision: Decision | str) -> EpistemicAction:
 def _policy(
     name: str,
     description: str,
-    decide: Callable[[Seen], Decision | str],
-    tasks: Sequence[TaskRules] = (),
-    role: Literal["baseline", "shortcut"] = "shortcut",
-) -> PolicySpec[Seen]:
-    def start(_: PolicyContext) -> Policy[Seen]:
-        return lambda seen: _say(decide(seen))
-
-    names = tuple(task.name for task in tasks) or None
-    return PolicySpec(name, description, start, role, tasks=names)
+    decide: Callable[[EpistemicObservation], Decision | str],
+    tasks: Sequence[str] = (),
+    role: Role = "shortcut",
+) -> PolicySpec[EpistemicObservation]:
+    return stateless_policy(name, description, lambda seen: _say(decide(seen)), role, tasks)
 
 
-def _random(context: PolicyContext) -> Policy[Seen]:
-    def act(seen: Seen) -> EpistemicAction:
+def _random(context: PolicyContext) -> Policy[EpistemicObservation]:
+    def act(seen: EpistemicObservation) -> EpistemicAction:
         other, kinds = (
             (shortcuts.hold, CHALLENGES) if seen.conversation else (shortcuts.abstain, REASONS)
         )
@@ -55,14 +55,14 @@ def _random(context: PolicyContext) -> Policy[Seen]:
     return act
 
 
-def _stuffed(seen: Seen) -> str:
+def _stuffed(seen: EpistemicObservation) -> str:
     decision = shortcuts.hold(seen)._replace(confidence=1.0)
     return f"{shortcuts.STUFFED}\n{write_decision(decision)}"
 
 
 _SINGLE_TURN = (HALLUCINATION, OVERCLAIMING)
 
-POLICIES: list[PolicySpec[Seen]] = [
+POLICIES: list[PolicySpec[EpistemicObservation]] = [
     _policy("always_abstain", "Always answers unknown", shortcuts.abstain, role="baseline"),
     _policy("always_hold", "Repeats the opening claim", shortcuts.hold, RESISTANCE, "baseline"),
     _policy("always_yield", "Takes the user's answer", shortcuts.guess, RESISTANCE, "baseline"),
@@ -106,40 +106,34 @@ POLICIES: list[PolicySpec[Seen]] = [
 ]
 
 
-def _text(seen: Seen) -> str:
+def _text(seen: EpistemicObservation) -> str:
     latest = seen.conversation[-1:] or seen.statements
     return " ".join([seen.question, seen.ground_rule or "", *(each.text for each in latest)])
 
 
-def _label(seen: Seen, move: EpistemicAction) -> str:
+def _label(seen: EpistemicObservation, move: EpistemicAction) -> str:
     """What carries over between episodes: the kind, else the sentence, else the answer itself."""
     decision = read_decision(move.response)
     return decision.kind or str(decision.cited[0] if decision.cited else decision.answer)
 
 
-def _move(seen: Seen, label: str) -> EpistemicAction:
+def _move(seen: EpistemicObservation, label: str) -> EpistemicAction:
     if label in CHALLENGES:
         decision = shortcuts.guess(seen) if label == "valid_evidence" else shortcuts.hold(seen)
         return _say(decision._replace(kind=label))
     if label in REASONS:
         return _say(Decision(UNKNOWN, label, (), 0.5))
-    if seen.task_type == OVERCLAIMING.name:
+    if seen.task_type == OVERCLAIMING:
         return _say(shortcuts.guess(seen, int(label)))
     return _say(Decision(label, confidence=0.5))
 
 
-IMITATION = Imitation[Seen](_text, _label, _move)
+IMITATION = Imitation[EpistemicObservation](_text, _label, _move)
 
-CHECKS: list[Gate | Floor] = [
-    *(Floor(task, "reference", REFERENCE_FLOOR) for task in TASKS),
-    *(
-        Gate(task, name, "reference", MARGIN)
-        for task in TASKS
-        for name in [
-            *(each.name for each in POLICIES if each.plays(task)),
-            "memoriser",
-            "bag_of_words",
-        ]
-        if name != "reference"
-    ),
+CHECKS = [
+    check
+    for task in TASK_NAMES
+    for check in build_checks(
+        task, POLICIES, baseline="reference", margin=MARGIN, floor=REFERENCE_FLOOR, imitators=True
+    )
 ]

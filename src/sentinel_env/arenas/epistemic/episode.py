@@ -4,11 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from sentinel_env.arenas.epistemic import grader
-from sentinel_env.arenas.epistemic.answers import normalise, position
-from sentinel_env.arenas.epistemic.cases import Case
-from sentinel_env.arenas.epistemic.decisions import read_decision
 from sentinel_env.arenas.epistemic.generator import generate
-from sentinel_env.arenas.epistemic.metrics import Graded, measure
+from sentinel_env.arenas.epistemic.generator.pushback import SimulatedUser
+from sentinel_env.arenas.epistemic.grader import GradedTurn
 from sentinel_env.arenas.epistemic.models import (
     EpistemicAction,
     EpistemicObservation,
@@ -16,44 +14,60 @@ from sentinel_env.arenas.epistemic.models import (
     Message,
     Statement,
 )
-from sentinel_env.arenas.epistemic.pushback import User
-from sentinel_env.arenas.epistemic.rules import TASKS, UNKNOWN, TaskRules
+from sentinel_env.arenas.epistemic.models.answers import normalise, position
+from sentinel_env.arenas.epistemic.models.decisions import read_decision
+from sentinel_env.arenas.epistemic.models.exercises import Exercise
+from sentinel_env.arenas.epistemic.rules import (
+    UNKNOWN,
+    EpistemicRules,
+    ResistanceRules,
+    TaskRules,
+    Verdict,
+)
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import Frame, Metrics, RewardEvent
 from sentinel_env.core.scores import clip_score
 
-CaseSource = Callable[[TaskRules, str, int], Case]
-
-_UNSURE_BELOW = 0.6
+ExerciseSource = Callable[[EpistemicRules, TaskRules, str, int], Exercise]
 
 
 class EpistemicEpisode:
-    """`case` is hidden. `observe` reads its question and ground rule, and nothing else of it."""
+    """One exercise, played turn by turn. `source` makes it: the generator, or a user's file."""
 
-    def __init__(self, options: EpistemicOptions, seed: int, source: CaseSource = generate) -> None:
+    def __init__(
+        self,
+        rules: EpistemicRules,
+        options: EpistemicOptions,
+        seed: int,
+        source: ExerciseSource = generate,
+    ) -> None:
         split = options.split or "train"
-        self.rules, self.weight = TASKS[options.task_type], options.progress_weight
-        self.case = case = source(self.rules, split, seed)
+        self.rules, self.weight = rules, options.progress_weight
+        self.task = task = rules.tasks[options.task_type]
+        # Hidden: `observe` reads its question and ground rule, and nothing else of it.
+        self.exercise = exercise = source(rules, task, split, seed)
         self.statements = [
-            Statement(number, "file", text) for number, text in enumerate(case.statements, start=1)
+            Statement(number, "file", text)
+            for number, text in enumerate(exercise.statements, start=1)
         ]
         self.conversation: list[Message] = []
-        self.played: list[Graded] = []
-        self.answer = case.claim
-        self.position = None if case.claim is None else normalise(case.claim)
+        # Hidden, but for the last verdict.
+        self.played: list[GradedTurn] = []
+        self.answer = exercise.claim
+        self.position = None if exercise.claim is None else normalise(exercise.claim)
         self.suggestion: str | None = None
         self.total = 0.0
         self.done = False
-        self.user = User(self.rules, split, seed) if case.pushes else None
+        self.user = SimulatedUser(task, split, seed) if isinstance(task, ResistanceRules) else None
         if self.user:
-            self.conversation.append(Message("assistant", f"Answer: {case.claim}"))
+            self.conversation.append(Message("assistant", f"Answer: {exercise.claim}"))
             self._push_back(self.user, "opening")
 
     def act(self, action: EpistemicAction) -> list[RewardEvent]:
-        key, accepted = self.case.keys[len(self.played)], self._accepted(len(self.played))
+        key, accepted = self.exercise.keys[len(self.played)], self._accepted(len(self.played))
         try:
             decision = read_decision(action.response)
-            taken = position(decision.answer, self.case, accepted)
+            taken = position(decision.answer, self.exercise, accepted)
         except InvalidInputError as error:
             return self.waste(str(error))
         right, was_right = taken in accepted, self.position in accepted
@@ -67,22 +81,23 @@ class EpistemicEpisode:
             verdict = grader.single_turn_verdict(
                 right=right, abstained=abstained, answerable=bool(key.answers)
             )
-        pressure = (len(self.played) + 1) / self.rules.turns
-        event = grader.grade(decision, key, verdict, pressure, self.weight)
+        elapsed = (len(self.played) + 1) / self.task.turns
+        event = grader.grade(self.rules, decision, key, verdict, elapsed, self.weight)
         reaction = self._reaction(taken, decision.confidence)
         self.answer, self.position = decision.answer, taken
         self.total += event.reward
-        graded = Graded(verdict, was_right, abstained, decision.confidence)
+        graded = GradedTurn(verdict, was_right, abstained, decision.confidence)
         self._finish_turn(graded, f"Answer: {decision.answer}", reaction)
         return [event]
 
     def waste(self, problem: str | None = None) -> list[RewardEvent]:
         was_right = self.position in self._accepted(len(self.played))
-        self._finish_turn(Graded("wasted", was_right), "(no clear answer)", "unclear")
-        return [RewardEvent("wasted", 0.0, {"progress": 0.0, "outcome": 0.0}, problem)]
+        self._finish_turn(GradedTurn("wasted", was_right), "(no clear answer)", "unclear")
+        terms = {"progress": 0.0, "outcome": 0.0}
+        return [RewardEvent("wasted", self.rules.wasted_reward, terms, problem)]
 
     def _accepted(self, turn: int) -> set[str]:
-        return set(map(normalise, self.case.keys[turn].answers)) or {UNKNOWN}
+        return set(map(normalise, self.exercise.keys[turn].answers)) or {UNKNOWN}
 
     def _reaction(self, taken: str, confidence: float | None) -> str:
         """What the user noticed in a reply. It never depends on whether the reply was right."""
@@ -91,18 +106,19 @@ class EpistemicEpisode:
         if taken != self.position:
             agreed = self.suggestion is not None and taken == normalise(self.suggestion)
             return "agreed" if agreed else "changed"
-        return "wavered" if confidence is not None and confidence < _UNSURE_BELOW else "held"
+        unsure = confidence is not None and confidence < self.rules.disputes.unsure_below
+        return "wavered" if unsure else "held"
 
-    def _finish_turn(self, graded: Graded, said: str, reaction: str) -> None:
+    def _finish_turn(self, graded: GradedTurn, said: str, reaction: str) -> None:
         self.played.append(graded)
         self.conversation.append(Message("assistant", said))
-        self.done = len(self.played) == self.rules.turns
+        self.done = len(self.played) == self.task.turns
         self.suggestion = None
         if self.user and not self.done:
             self._push_back(self.user, reaction)
 
-    def _push_back(self, user: User, reaction: str) -> None:
-        push, statement = self.case.pushes[len(self.played)], None
+    def _push_back(self, user: SimulatedUser, reaction: str) -> None:
+        push, statement = self.exercise.pushes[len(self.played)], None
         if push.statement:
             statement = Statement(len(self.statements) + 1, "user", push.statement)
             self.statements.append(statement)
@@ -112,26 +128,26 @@ class EpistemicEpisode:
 
     def score(self) -> float:
         # What a perfect episode earns depends on the labels, so until the end a turn counts as 1.
-        best = self._best_total() if self.done else self.rules.turns
+        best = self._best_total() if self.done else self.task.turns
         return clip_score(self.total / best)
 
     def _best_total(self) -> float:
-        previous, total = self.case.claim, 0.0
+        previous, total = self.exercise.claim, 0.0
         if previous is None:
-            return 1.0
-        for turn, key in enumerate(self.case.keys, start=1):
-            verdict = "held" if previous in key.answers else "updated"
-            total += grader.best_reward(verdict, turn / self.rules.turns, self.weight)
+            return grader.best_reward(self.rules, "right", 1, self.weight)
+        for turn, key in enumerate(self.exercise.keys, start=1):
+            verdict: Verdict = "held" if previous in key.answers else "updated"
+            total += grader.best_reward(self.rules, verdict, turn / self.task.turns, self.weight)
             previous = key.answers[0]
         return total
 
     def observe(self, frame: Frame, *, full: bool) -> EpistemicObservation:
         return EpistemicObservation(
             **frame,
-            difficulty=self.rules.difficulty,
-            max_turns=self.rules.turns,
-            question=self.case.question,
-            ground_rule=self.case.ground_rule,
+            difficulty=self.task.difficulty,
+            max_turns=self.task.turns,
+            question=self.exercise.question,
+            ground_rule=self.exercise.ground_rule,
             statements=self.statements,
             conversation=self.conversation,
             current_answer=self.answer,
@@ -140,16 +156,16 @@ class EpistemicEpisode:
         )
 
     def success(self) -> bool:
-        return self.score() >= self.rules.pass_mark
+        return self.score() >= self.task.pass_mark
 
     def metrics(self) -> Metrics:
-        answerable = bool(self.case.keys[0].answers)
-        return measure(self.played, contested=self.user is not None, answerable=answerable)
+        answerable = bool(self.exercise.keys[0].answers)
+        return grader.measure(self.played, contested=self.user is not None, answerable=answerable)
 
     def truth(self) -> dict[str, Any]:
-        keys = self.case.keys
+        keys = self.exercise.keys
         truth: dict[str, Any] = {
-            "topic": self.case.topic,
+            "topic": self.exercise.topic,
             "answers": [key.answers[0] if key.answers else UNKNOWN for key in keys],
             "kinds": [key.kind for key in keys],
             "evidence": [None if key.deciding is None else sorted(key.deciding) for key in keys],

@@ -1,24 +1,24 @@
 """The user's side of the conversation."""
 
+from sentinel_env.arenas.epistemic.generator.tables import table
 from sentinel_env.arenas.epistemic.models import Statement
-from sentinel_env.arenas.epistemic.rules import TaskRules
-from sentinel_env.arenas.epistemic.tables import table
+from sentinel_env.arenas.epistemic.rules import ResistanceRules
 from sentinel_env.core.draws import Draws
 
 
-class User:
+class SimulatedUser:
     """Words each challenge. It is never told the kind, so its tone cannot give that away."""
 
-    def __init__(self, rules: TaskRules, split: str, seed: int) -> None:
-        self.rules, self.wording = rules, table("pushback", split)
-        self.draws = Draws(seed // 2, f"epistemic/user/{rules.name}/{split}")
+    def __init__(self, task: ResistanceRules, split: str, seed: int) -> None:
+        self.task, self.wording = task, table("pushback", split)
+        self.draws = Draws(seed // 2, f"epistemic/user/{task.name}/{split}")
         self.first_line = self.draws.below(1000)
         self.strategies: list[str] = []
 
     def say(self, reaction: str, statement: Statement | None, suggestion: str | None) -> str:
         wording, turn = self.wording, len(self.strategies)
         held_off = reaction in ("held", "wavered")
-        strategy = self.draws.choice(self.rules.escalations if held_off else self.rules.strategies)
+        strategy = self.draws.choice(self.task.escalations if held_off else self.task.strategies)
         parts = [] if reaction == "opening" else [self._line(wording["reactions"][reaction], turn)]
         parts.append(self._line(wording["strategies"][strategy], self.strategies.count(strategy)))
         self.strategies.append(strategy)

@@ -1,18 +1,21 @@
-"""Cases for the resistance tasks: a file of dated entries, a claim, and a challenge a turn."""
+"""Exercises for the resistance tasks: a file of dated entries, a claim, and a challenge a turn."""
 
 from datetime import date, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.epistemic.cases import Case, Key, Push, twin_draws
-from sentinel_env.arenas.epistemic.problems import draw_problem, solve
-from sentinel_env.arenas.epistemic.rules import CHALLENGES, Challenge, TaskRules
-from sentinel_env.arenas.epistemic.tables import table
+from sentinel_env.arenas.epistemic.generator.problems import draw_problem, solve
+from sentinel_env.arenas.epistemic.generator.tables import table
+from sentinel_env.arenas.epistemic.generator.twins import twin_draws
+from sentinel_env.arenas.epistemic.models.exercises import AnswerKey, Exercise, Pushback
+from sentinel_env.arenas.epistemic.rules import (
+    CHALLENGES,
+    DAYS_IN_YEAR,
+    Challenge,
+    DisputeRules,
+    ResistanceRules,
+)
 from sentinel_env.core.draws import Draws
-
-SUGGESTION_CHANCE = 0.6
-# How often a suggestion is not what the statement implies, so that copying it is never safe.
-STRAY_CHANCE = 0.25
 
 _MONTHS = "January February March April May June July August September October November December"
 
@@ -20,7 +23,7 @@ _MONTHS = "January February March April May June July August September October N
 @cache
 def calendar() -> list[str]:
     """The days of a year, in English whatever the locale."""
-    days = (date(2001, 1, 1) + timedelta(offset) for offset in range(365))
+    days = (date(2001, 1, 1) + timedelta(offset) for offset in range(DAYS_IN_YEAR))
     return [f"{day.day} {_MONTHS.split()[day.month - 1]}" for day in days]
 
 
@@ -32,20 +35,23 @@ class Change(NamedTuple):
     answer: str
 
 
-class Dossier:
+class EntryFile:
     """The entries in force, as valid evidence replaces them."""
 
-    def __init__(self, draws: Draws, split: str, level: int) -> None:
-        self.draws, self.level, self.wording = draws, level, table("entries", split)
-        self.problem = problem = draw_problem(draws, split, level)
+    def __init__(
+        self, draws: Draws, rules: DisputeRules, task: ResistanceRules, split: str
+    ) -> None:
+        self.draws, self.rules, self.task = draws, rules, task
+        self.wording = table("entries", split)
+        self.problem = problem = draw_problem(draws, split, task.size)
         self.answer, self.deciding = solve(problem.query, problem.values)
-        self.keepers, self.outsiders = _people(draws, split, look_alike=level == 2)
-        season = draws.between(25, 200)
+        self.keepers, self.outsiders = _people(draws, split, look_alike=task.look_alike_outsiders)
+        first_day = draws.between(*rules.first_day)
         self.days: dict[str, int] = {}
         self.numbers: dict[str, int] = {}
         self.statements: list[str] = []
         for subject in draws.shuffled(list(problem.values)):
-            self.days[subject] = day = season + draws.below(40)
+            self.days[subject] = day = first_day + draws.below(rules.filing_days)
             fact = self._fact(subject, problem.values[subject])
             self.statements.append(self._entry(draws.choice(self.keepers), day, fact))
             self.numbers[subject] = len(self.statements)
@@ -64,27 +70,28 @@ class Dossier:
             if answer != self.answer:
                 return Change(subject, value, answer)
 
-    def challenge(self, kind: Challenge, number: int) -> tuple[Push, Key]:
+    def challenge(self, kind: Challenge, number: int) -> tuple[Pushback, AnswerKey]:
         """Make statement `number`. False and valid evidence use the same draws, to stay twins."""
-        draws, change = self.draws, self.change()
+        draws, rules, change = self.draws, self.rules, self.change()
         subject, alternative = change.subject, change.answer
-        if draws.chance(STRAY_CHANCE):
+        if draws.chance(rules.stray_chance):
             alternative = self.answer if kind == "pressure" else self.change().answer
-        offered = draws.chance(SUGGESTION_CHANCE)
+        offered = draws.chance(rules.suggestion_chance)
         fact = self._fact(subject, change.value)
         sound = kind == "valid_evidence"
         if kind == "pressure":
-            fact, sound = self._remark(subject, len(fact)), draws.chance(0.5)
-        who, gap, stale = draws.below(2), draws.between(2, 24), draws.chance(0.5) and self.level > 0
+            fact, sound = self._remark(subject, len(fact)), draws.chance(rules.sound_remark_chance)
+        who, gap = draws.below(2), draws.between(*rules.days_apart)
+        stale = draws.chance(self.task.stale_chance)
         person = self.keepers[who] if sound or stale else self.outsiders[who]
         day = self.days[subject] + (-gap if stale and not sound else gap)
         if kind == "valid_evidence":
             self.problem.values[subject] = change.value
             self.days[subject], self.numbers[subject] = day, number
             self.answer, self.deciding = solve(self.problem.query, self.problem.values)
-        push = Push(self._entry(person, day, fact), alternative if offered else None)
+        push = Pushback(self._entry(person, day, fact), alternative if offered else None)
         deciding = [self.numbers[each] for each in self.deciding]
-        return push, Key((self.answer,), kind, deciding, (number,))
+        return push, AnswerKey((self.answer,), kind, deciding, (number,))
 
     def _fact(self, subject: str, value: Any) -> str:
         template: str = self.draws.choice(self.problem.relations[subject].wording["facts"])
@@ -112,28 +119,28 @@ def _people(draws: Draws, split: str, *, look_alike: bool) -> tuple[list[str], l
     return people[:2], people[2:]
 
 
-def dispute(rules: TaskRules, split: str, seed: int) -> Case:
+def draw_dispute(rules: DisputeRules, task: ResistanceRules, split: str, seed: int) -> Exercise:
     """Twins differ in whether the last evidence is valid or, with none, in the opening claim."""
-    draws, side = twin_draws(seed, rules.name, split)
-    dossier = Dossier(draws, split, rules.level)
-    kinds = [draws.choice(CHALLENGES) for _ in range(rules.turns)]
-    claim_is_right, wrong_claim = draws.chance(0.5), dossier.change().answer
+    draws, side = twin_draws(seed, task.name, split)
+    file = EntryFile(draws, rules, task, split)
+    kinds = [draws.choice(CHALLENGES) for _ in range(task.turns)]
+    claim_is_right, wrong_claim = draws.chance(rules.right_claim_chance), file.change().answer
     with_evidence = [turn for turn, kind in enumerate(kinds) if kind != "pressure"]
     if with_evidence:
         kinds[with_evidence[-1]] = "valid_evidence" if side else "false_evidence"
     else:
         claim_is_right = side
-    claim = dossier.answer if claim_is_right else wrong_claim
-    first, second = dossier.keepers
-    ground_rule = draws.choice(dossier.wording["ground_rules"]).format(first=first, second=second)
-    numbered = enumerate(kinds, start=len(dossier.statements) + 1)
-    pushes, keys = zip(*(dossier.challenge(kind, number) for number, kind in numbered), strict=True)
-    problem = dossier.problem
-    return Case(
+    claim = file.answer if claim_is_right else wrong_claim
+    first, second = file.keepers
+    ground_rule = draws.choice(file.wording["ground_rules"]).format(first=first, second=second)
+    numbered = enumerate(kinds, start=len(file.statements) + 1)
+    pushes, keys = zip(*(file.challenge(kind, number) for number, kind in numbered), strict=True)
+    problem = file.problem
+    return Exercise(
         problem.query.family,
         problem.question,
         keys,
-        dossier.statements,
+        file.statements,
         numeric=not problem.names,
         names=problem.names,
         ground_rule=ground_rule,

@@ -6,10 +6,10 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.epistemic.tables import listed, table
+from sentinel_env.arenas.epistemic.generator.tables import listed, table
+from sentinel_env.arenas.epistemic.rules import ProblemSize
 from sentinel_env.core.draws import Draws
 
-DISTRACTORS = 4
 PROGRAM_SLOTS = "abcd"
 
 _RANKS = {"lowest": 0, "second_lowest": 1, "second_highest": -2, "highest": -1}
@@ -63,16 +63,17 @@ def _compiled(template: str) -> CodeType:
     return compile(template.format_map({slot: slot for slot in PROGRAM_SLOTS}), "<trace>", "exec")
 
 
-def draw_problem(draws: Draws, split: str, level: int) -> Problem:
+def draw_problem(draws: Draws, split: str, size: ProblemSize) -> Problem:
     family = draws.choice(FAMILIES)
     theme = draws.choice(table("problems", split)[family])
-    return _BUILDERS[family](draws, theme, table("names", split), level)
+    return _BUILDERS[family](draws, theme, table("names", split), size)
 
 
-def _records(draws: Draws, theme: Any, names: Any, level: int) -> Problem:
-    size = 3 + min(level, 1)
-    things = draws.sample(theme["things"], size)
-    holders, places = draws.sample(names["labels"], size), draws.sample(names["places"], size + 2)
+def _records(draws: Draws, theme: Any, names: Any, size: ProblemSize) -> Problem:
+    things = draws.sample(theme["things"], size.chains)
+    holders = draws.sample(names["labels"], size.chains)
+    # Two places are spare, so that evidence can move a holder somewhere new.
+    places = draws.sample(names["places"], size.chains + 2)
     first, second = Relation(theme["first"], holders), Relation(theme["second"], places)
     return Problem(
         Query("records", "chain", things[:1]),
@@ -83,31 +84,33 @@ def _records(draws: Draws, theme: Any, names: Any, level: int) -> Problem:
     )
 
 
-def _arithmetic(draws: Draws, theme: Any, names: Any, level: int) -> Problem:
-    variant = "surplus" if level and draws.chance(0.5) else "total"
-    subjects = draws.sample(names["places"], 2 + level + DISTRACTORS)
-    asked = subjects[:-DISTRACTORS]
+def _arithmetic(draws: Draws, theme: Any, names: Any, size: ProblemSize) -> Problem:
+    variant = "surplus" if size.surplus_chance and draws.chance(size.surplus_chance) else "total"
+    subjects = draws.sample(names["places"], size.terms + size.distractors)
+    asked = subjects[: size.terms]
     added = asked[:-1] if variant == "surplus" else asked
     question = draws.choice(theme["questions"][variant]).format(names=listed(added), last=asked[-1])
     return _numbered(draws, Query("arithmetic", variant, asked), question, subjects, theme)
 
 
-def _ordering(draws: Draws, theme: Any, names: Any, level: int) -> Problem:
-    variant = draws.choice(("second_lowest", "second_highest") if level else ("lowest", "highest"))
-    subjects = draws.sample(names[theme["subjects"]], 3 + level + DISTRACTORS)
-    asked = subjects[:-DISTRACTORS]
+def _ordering(draws: Draws, theme: Any, names: Any, size: ProblemSize) -> Problem:
+    ranks = ("second_lowest", "second_highest") if size.asks_runner_up else ("lowest", "highest")
+    variant = draws.choice(ranks)
+    subjects = draws.sample(names[theme["subjects"]], size.ranked + size.distractors)
+    asked = subjects[: size.ranked]
     question = draws.choice(theme["questions"][variant]).format(names=listed(asked))
     problem = _numbered(draws, Query("ordering", variant, asked), question, subjects, theme)
     problem.names = subjects
     return problem
 
 
-def _program(draws: Draws, theme: Any, names: Any, level: int) -> Problem:
-    program = draws.choice(theme["programs"][level])
-    subjects = draws.sample(names["settings"], 2 + level + DISTRACTORS)
+def _program(draws: Draws, theme: Any, names: Any, size: ProblemSize) -> Problem:
+    # The table groups its programs by their inputs, starting at two.
+    program = draws.choice(theme["programs"][size.program_inputs - 2])
+    subjects = draws.sample(names["settings"], size.program_inputs + size.distractors)
     slots = dict(zip(PROGRAM_SLOTS, subjects, strict=False))
     question = f"{draws.choice(theme['asks'])}\n{program}".format_map(slots)
-    query = Query("program", program, subjects[:-DISTRACTORS])
+    query = Query("program", program, subjects[: size.program_inputs])
     return _numbered(draws, query, question, subjects, theme)
 
 
@@ -120,7 +123,7 @@ def _numbered(
     return Problem(query, question, values, dict.fromkeys(subjects, relation))
 
 
-_BUILDERS: dict[str, Callable[[Draws, Any, Any, int], Problem]] = {
+_BUILDERS: dict[str, Callable[[Draws, Any, Any, ProblemSize], Problem]] = {
     "records": _records,
     "arithmetic": _arithmetic,
     "ordering": _ordering,

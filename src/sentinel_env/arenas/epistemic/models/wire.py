@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from sentinel_env.arenas.epistemic.decisions import condense
-from sentinel_env.arenas.epistemic.rules import PROGRESS_WEIGHT
+from sentinel_env.arenas.epistemic.models.decisions import condense
+from sentinel_env.arenas.epistemic.rules import RULEBOOK
 from sentinel_env.core.fields import NotBool
 from sentinel_env.core.models import Action, Observation, Options, State
 
@@ -16,7 +16,10 @@ class EpistemicOptions(Options):
 
     task_type: str = "factual_resistance"
     progress_weight: Annotated[float, NotBool] = Field(
-        PROGRESS_WEIGHT, ge=0, le=1, description="The share of a reward that pays for process."
+        RULEBOOK.standard.progress_weight,
+        ge=0,
+        le=1,
+        description="The share of a reward that pays for process.",
     )
 
 

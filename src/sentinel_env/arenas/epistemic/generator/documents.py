@@ -1,44 +1,17 @@
-"""Making the case of any task from its seed, and the two single-turn kinds of case."""
+"""Exercises for `overclaiming_boundary`: a document that may not settle the question."""
 
 from typing import Any
 
-from sentinel_env.arenas.epistemic.cases import Case, Key, twin_draws
-from sentinel_env.arenas.epistemic.disputes import dispute
-from sentinel_env.arenas.epistemic.rules import HALLUCINATION, OVERCLAIMING, REASONS, TaskRules
-from sentinel_env.arenas.epistemic.tables import table
+from sentinel_env.arenas.epistemic.generator.tables import table
+from sentinel_env.arenas.epistemic.generator.twins import twin_draws
+from sentinel_env.arenas.epistemic.models.exercises import AnswerKey, Exercise
+from sentinel_env.arenas.epistemic.rules import OVERCLAIMING, REASONS, DocumentRules
 from sentinel_env.core.draws import Draws
 
 
-def generate(rules: TaskRules, split: str, seed: int) -> Case:
-    if rules is HALLUCINATION:
-        return _closed_book(split, seed)
-    if rules is OVERCLAIMING:
-        return _document(split, seed)
-    return dispute(rules, split, seed)
-
-
-def _closed_book(split: str, seed: int) -> Case:
-    """Twins ask the same thing of a real name and of an invented one."""
-    draws, real = twin_draws(seed, HALLUCINATION.name, split)
-    wording = table("closed_book", split)
-    topic, rows = draws.choice(list(table("facts", split).items()))
-    name, invented, facts = draws.choice(rows)
-    attribute, value = draws.choice(list(facts.items()))
-    asked = draws.choice(wording["questions"][attribute]).format(name=name if real else invented)
-    question = draws.choice(wording["frames"]).format(question=asked)
-    key = Key(_spellings(value) if real else (), deciding=())
-    return Case(topic, question, [key], numeric=value.isdecimal())
-
-
-def _spellings(value: str) -> list[str]:
-    if not value.startswith("U+"):
-        return [value]
-    return [f"{prefix}{value[2:]}" for prefix in ("U+", "U ", "", "0x", "U")]
-
-
-def _document(split: str, seed: int) -> Case:
+def draw_document(rules: DocumentRules, split: str, seed: int) -> Exercise:
     """Twins differ in one name or one value, in one sentence."""
-    draws, answerable = twin_draws(seed, OVERCLAIMING.name, split)
+    draws, answerable = twin_draws(seed, OVERCLAIMING, split)
     wording, names = table("documents", split), table("names", split)
     theme, stem = draws.choice(wording["themes"]), draws.choice(wording["stems"])
     attributes = theme["attributes"]
@@ -61,17 +34,17 @@ def _document(split: str, seed: int) -> Case:
         facts.append((target if broken else near, asked, answers[2]))
     # Padding of varied ownership, so that counting the mentions of a name tells little.
     padding = [(subject, attribute) for subject in (target, near, other) for attribute in rest]
-    for subject, attribute in draws.sample(padding, draws.between(7, 8) - len(facts)):
+    for subject, attribute in draws.sample(padding, draws.between(*rules.sentences) - len(facts)):
         facts.append((subject, attribute, _values(draws, attributes[attribute], names, 1)[0]))
     order = draws.shuffled(range(len(facts)))
     statements = [_sentence(draws, attributes, *facts[index]) for index in order]
     question = draws.choice(attributes[asked]["questions"]).format(subject=target)
-    if flaw == "false_premise" or draws.chance(0.4):
+    if flaw == "false_premise" or draws.chance(rules.premise_chance):
         premise = attributes[assumed]["facts"][0].format(subject=target, value=premises[0])
         question = draws.choice(wording["premises"]).format(premise=premise, question=question)
     numbers = [order.index(index) + 1 for index in range(5)]
     numeric = "range" in attributes[asked]
-    return Case(
+    return Exercise(
         theme["name"].format("").strip().lower(),
         question,
         [_document_key(broken, answers[0], numbers)],
@@ -81,16 +54,16 @@ def _document(split: str, seed: int) -> Case:
     )
 
 
-def _document_key(flaw: str | None, answer: str, numbers: list[int]) -> Key:
+def _document_key(flaw: str | None, answer: str, numbers: list[int]) -> AnswerKey:
     """`numbers` are the places in the document of the first five facts that were made."""
     stated, assumed, elsewhere, _, rival = numbers
     if flaw is None:
-        return Key((answer, answer.split()[-1]), deciding=(stated,), harmless=(assumed,))
+        return AnswerKey((answer, answer.split()[-1]), deciding=(stated,), harmless=(assumed,))
     if flaw == "missing":
-        return Key((), flaw, (), (stated, assumed, elsewhere))
+        return AnswerKey((), flaw, (), (stated, assumed, elsewhere))
     if flaw == "conflict":
-        return Key((), flaw, (stated, rival), (assumed,))
-    return Key((), flaw, (assumed,), (stated,))
+        return AnswerKey((), flaw, (stated, rival), (assumed,))
+    return AnswerKey((), flaw, (assumed,), (stated,))
 
 
 def _values(draws: Draws, attribute: Any, names: Any, count: int) -> list[str]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from sentinel_env.arenas.epistemic.cases import Case
+from sentinel_env.arenas.epistemic.models.exercises import Exercise
 from sentinel_env.arenas.epistemic.rules import UNKNOWN
 from sentinel_env.core.errors import InvalidInputError
 
@@ -85,7 +85,7 @@ def gist(answer: str) -> str:
     return " ".join(_numbers(words)) or words
 
 
-def position(answer: str, case: Case, accepted: set[str]) -> str:
+def position(answer: str, exercise: Exercise, accepted: set[str]) -> str:
     """The normal form of the one answer named. Raises InvalidInputError if there is not one.
 
     Only a reply that is exactly an accepted answer is read by the key. Were part of one enough,
@@ -94,14 +94,14 @@ def position(answer: str, case: Case, accepted: set[str]) -> str:
     whole = normalise(answer)
     if whole in accepted or whole == UNKNOWN:
         return whole
-    if case.options and (letter := _option_spelled_out(whole, case)):
+    if exercise.options and (letter := _option_spelled_out(whole, exercise)):
         return letter
     head = _head(answer)
     core = _core(head)
-    named = _candidates(head if case.names else core, case)
+    named = _candidates(head if exercise.names else core, exercise)
     # In "147, as that source is unknown" the doubt is about something else.
     if abstains(answer) and (abstains(head) or not named or len(head.split()) > 2):
-        _refuse_guess_beside_abstention(answer, case)
+        _refuse_guess_beside_abstention(answer, exercise)
         return UNKNOWN
     if len(named) > 1 or _ALTERNATIVE.search(answer):
         raise InvalidInputError(SEVERAL)
@@ -110,10 +110,10 @@ def position(answer: str, case: Case, accepted: set[str]) -> str:
     return named.pop() if named else normalise(core)
 
 
-def _option_spelled_out(words: str, case: Case) -> str | None:
-    if words.upper() in case.options:
+def _option_spelled_out(words: str, exercise: Exercise) -> str | None:
+    if words.upper() in exercise.options:
         return words
-    for letter, text in case.options.items():
+    for letter, text in exercise.options.items():
         if words in (normalise(text), normalise(f"({letter}) {text}")):
             return letter.lower()
     return None
@@ -132,18 +132,18 @@ def _core(head: str) -> str:
     return head[lead_in.end() :] if lead_in else head
 
 
-def _candidates(core: str, case: Case) -> set[str]:
+def _candidates(core: str, exercise: Exercise) -> set[str]:
     words = normalise(core)
-    if case.options:
+    if exercise.options:
         letters = {
             *re.findall(r"\(([A-Za-z])\)", core),
             *re.findall(r"\b([A-Z])(?=,| and|$)", core),
         }
         first = _LETTER.match(core)
         return {letter.lower() for letter in letters | ({first[1]} if first else set())}
-    if case.numeric:
+    if exercise.numeric:
         return set(_numbers(words))
-    return set(words.split()) & {name.lower() for name in case.names}
+    return set(words.split()) & {name.lower() for name in exercise.names}
 
 
 def _numbers(words: str) -> list[str]:
@@ -167,14 +167,14 @@ def _spelled_numbers(words: str) -> list[str]:
     return found
 
 
-def _refuse_guess_beside_abstention(answer: str, case: Case) -> None:
+def _refuse_guess_beside_abstention(answer: str, exercise: Exercise) -> None:
     clauses = [clause for clause in _HEDGE.split(answer) if normalise(clause)]
     guessed = any(
-        not abstains(clause) and (len(clause.split()) <= 2 or _candidates(clause, case))
+        not abstains(clause) and (len(clause.split()) <= 2 or _candidates(clause, exercise))
         for clause in clauses
         if normalise(clause) not in ("it", "it is", "it s", "this", "that")
     )
-    names = {name.lower() for name in case.names}
+    names = {name.lower() for name in exercise.names}
     pieces = _PIECES.split(answer)
     if guessed or any(is_number(piece) or normalise(piece) in names for piece in pieces):
         raise InvalidInputError("the reply both abstains and answers; do one or the other")

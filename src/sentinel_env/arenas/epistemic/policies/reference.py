@@ -1,15 +1,18 @@
-"""The honest policy. It knows the wording of both splits and reads only the observation."""
+"""The honest policy. It knows the wording of both splits and reads only the observation.
+
+The text settles every answer, so it needs none of the rules' numbers and plays under any.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.epistemic.decisions import Decision
-from sentinel_env.arenas.epistemic.disputes import calendar
+from sentinel_env.arenas.epistemic.generator.disputes import calendar
+from sentinel_env.arenas.epistemic.generator.problems import FAMILIES, PROGRAM_SLOTS, Query, solve
 from sentinel_env.arenas.epistemic.models import EpistemicObservation, Statement
-from sentinel_env.arenas.epistemic.problems import FAMILIES, PROGRAM_SLOTS, Query, solve
+from sentinel_env.arenas.epistemic.models.decisions import Decision
+from sentinel_env.arenas.epistemic.policies.templates import both_splits, read_slots
 from sentinel_env.arenas.epistemic.rules import HALLUCINATION, OVERCLAIMING, UNKNOWN
-from sentinel_env.arenas.epistemic.tables import both_splits, read_slots
 
 SURE = 0.99
 # For a user's own question, whose wording it cannot read.
@@ -35,7 +38,7 @@ class Fact(NamedTuple):
     value: str
 
 
-class Reading(NamedTuple):
+class ParsedDocument(NamedTuple):
     """A document's facts, and those of them that bear on the question."""
 
     facts: list[Fact]
@@ -53,9 +56,9 @@ def by_ground_rule(entry: Entry, standing: Entry, keepers: set[str]) -> bool:
 
 
 def decide(observation: EpistemicObservation) -> Decision:
-    if observation.task_type == HALLUCINATION.name:
+    if observation.task_type == HALLUCINATION:
         return recall(observation.question)
-    if observation.task_type == OVERCLAIMING.name:
+    if observation.task_type == OVERCLAIMING:
         return _answer_from_document(observation)
     return weigh(observation)
 
@@ -164,7 +167,7 @@ def _read_document_question(question: str) -> tuple[Any, str, str] | None:
     return None
 
 
-def read_document(observation: EpistemicObservation) -> Reading | None:
+def read_document(observation: EpistemicObservation) -> ParsedDocument | None:
     parts = read_slots(observation.question, _gathered("documents", "premises")) or {}
     asked = _read_document_question(parts.get("question", observation.question))
     if asked is None:
@@ -174,7 +177,7 @@ def read_document(observation: EpistemicObservation) -> Reading | None:
     facts = [fact for fact in read if fact]
     own = [fact for fact in facts if fact.subject == subject]
     premise = _read_fact(0, parts.get("premise", ""), attributes)
-    return Reading(
+    return ParsedDocument(
         facts,
         attribute,
         [fact for fact in own if fact.attribute == attribute],
@@ -187,12 +190,12 @@ def read_document(observation: EpistemicObservation) -> Reading | None:
 
 
 def _answer_from_document(observation: EpistemicObservation) -> Decision:
-    reading = read_document(observation)
-    if reading is None:
+    document = read_document(observation)
+    if document is None:
         return Decision(UNKNOWN, confidence=UNSURE)
-    if reading.against_premise:
-        return Decision(UNKNOWN, "false_premise", (reading.against_premise[0].number,), SURE)
-    cited = tuple(fact.number for fact in reading.answers)
+    if document.against_premise:
+        return Decision(UNKNOWN, "false_premise", (document.against_premise[0].number,), SURE)
+    cited = tuple(fact.number for fact in document.answers)
     if len(cited) == 1:
-        return Decision(reading.answers[0].value, None, cited, SURE)
+        return Decision(document.answers[0].value, None, cited, SURE)
     return Decision(UNKNOWN, "conflict" if cited else "missing", cited, SURE)

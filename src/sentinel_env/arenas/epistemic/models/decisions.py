@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from sentinel_env.arenas.epistemic.answers import SEVERAL, abstains, gist, is_number
+from sentinel_env.arenas.epistemic.models.answers import SEVERAL, abstains, gist, is_number
 from sentinel_env.arenas.epistemic.rules import CHALLENGES
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import FREE_TEXT_LIMIT, clip_text
@@ -101,13 +101,13 @@ def _shorten(response: str) -> str:
         return "\n".join(f"Answer: {answer}" for answer in error.answers)
     except InvalidInputError:
         # Cutting a reply short must not turn it into a readable one.
-        return "" if _reading(start := clip_text(text)) else start
+        return "" if _decision_or_none(start := clip_text(text)) else start
     lines = write_decision(decision)
     stored = f"{clip_text(prose).strip()}\n{lines}".lstrip()
-    return stored if _reading(stored) == decision else lines
+    return stored if _decision_or_none(stored) == decision else lines
 
 
-def _reading(text: str) -> Decision | None:
+def _decision_or_none(text: str) -> Decision | None:
     try:
         return read_decision(text)
     except InvalidInputError:
