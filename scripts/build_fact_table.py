@@ -5,6 +5,11 @@ Run it with Python 3.11, in an environment of its own:
     pip install pycountry periodictable unicodedata2 wordfreq PyYAML
     python scripts/build_fact_table.py
 
+A twin is about as long as its real name. An invented word is in no list of countries, former
+countries, regions, languages, scripts or elements, nor in wordfreq's English list, and is no near
+spelling of a real name of its kind. No Unicode name holds all the words of an invented one. An
+invented function is absent from its module.
+
 The table's header credits each source, with its version and licence. A new table changes
 episodes, so move the arena's RULES_VERSION with it.
 """
