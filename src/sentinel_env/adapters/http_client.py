@@ -23,16 +23,34 @@ _LONGEST_PAUSE_SECONDS = 1.0
 
 
 class ServerError(SentinelError):
-    """The server could not be reached, or would not go on with the episode."""
+    """The server could not be reached, or would not go on with the episode.
+
+    Attributes:
+        code: Always "server_error". The message names the cause.
+    """
 
     code = "server_error"
 
 
 class HttpEnv:
-    """The methods of an environment in process. A step that is retried acts once.
+    """An HTTP client with the methods of an in-process environment. A retried step acts once.
 
-    `url` is the server's root or the environment's own base URL. The API key defaults to
-    SENTINEL_API_KEY. Failures are retried for `patience` seconds.
+    Use it in a `with` block, or call `close`. Any request raises `ServerError` if the server
+    stays unreachable or busy, refuses the key, or has lost the session.
+
+    Args:
+        url: The server's root, or an environment's base URL, which ends in /envs/<name>.
+        env: The environment's name or spec. A name in `url` overrides a name given here.
+        api_key: The bearer token; by default the variable SENTINEL_API_KEY.
+        patience: Seconds for which to retry after a network error or a 429, 502, 503 or 504.
+
+    Attributes:
+        spec: The environment that is played.
+        session_id: The current session's id, or None before `reset` and after `close`.
+
+    Raises:
+        InvalidInputError: If the URL is malformed, the environment is unknown, or the URL and
+            the spec name different environments.
     """
 
     def __init__(
@@ -63,6 +81,18 @@ class HttpEnv:
             raise InvalidInputError(f"url: {error}") from None
 
     def reset(self, **options: Any) -> StepResult[Any]:
+        """Start an episode in a new session, and delete the previous session.
+
+        Args:
+            **options: Reset options, such as `task_type`, `seed` and `split`.
+
+        Returns:
+            The first observation, with a `reward` of None.
+
+        Raises:
+            InvalidInputError: If an option is refused.
+            ServerError: If the server has another version of the rules.
+        """
         body = _encode({**self.spec.default_options, **options})
         reply = self._request("POST", "/reset", content=body)
         self._release()
@@ -74,6 +104,18 @@ class HttpEnv:
         return self._result(reply)
 
     def step(self, action: Move) -> StepResult[Any]:
+        """Play one move.
+
+        Args:
+            action: A typed action, its fields, or `{"text": a model's reply}`.
+
+        Returns:
+            The next observation, with `reward`, `done` and `info`.
+
+        Raises:
+            InvalidInputError: If the action is refused. The episode is unchanged.
+            EpisodeStateError: If no episode has started, or it has ended.
+        """
         if isinstance(action, Mapping):
             action = dict(action)
             if isinstance(text := action.get("text"), str):
@@ -82,19 +124,48 @@ class HttpEnv:
         return self._result(self._request("POST", "/step", content=body))
 
     def state(self) -> State:
+        """Fetch the episode's state.
+
+        Returns:
+            The full current observation, with the episode's labels.
+
+        Raises:
+            EpisodeStateError: If no episode has started.
+        """
         reply = self._request("GET", "/state", params=self._session())
         return self.spec.state_model.model_validate(reply)
 
     def reward_report(self) -> list[dict[str, Any]]:
+        """Fetch the graded events so far.
+
+        Returns:
+            One dictionary for each event, with its step, action, reward and components.
+
+        Raises:
+            EpisodeStateError: If no episode has started.
+        """
         return list(self._request("GET", "/reward-report", params=self._session())["events"])
 
     def record(self, policy: str | None = None) -> EpisodeRecord:
+        """Fetch the finished episode.
+
+        Args:
+            policy: A name for the player, to store in the record.
+
+        Returns:
+            The record, in the form that `sentinel-env replay` reads.
+
+        Raises:
+            EpisodeStateError: If no episode has started, or it is still running.
+            ServerError: If the server plays another data file than the client's spec.
+        """
         reply = self._request("GET", "/episode", params=self._session())
         if reply["data_digest"] != self.spec.data_digest:
             raise ServerError("the server plays other data; give it and the client the same --data")
         return parse_record({**reply, "policy": policy})
 
     def close(self) -> None:
+        """Delete the session, if the server can be reached, and close the connection."""
         self._release()
         self._http.close()
 

@@ -23,9 +23,17 @@ class ClientResult(StepResult):  # type: ignore[misc]
 
 
 class SentinelClient(EnvClient):  # type: ignore[misc]
-    """Plays over /ws. `base_url` is the server's root, or the environment's own base URL.
+    """An OpenEnv client that plays over /ws, with typed observations and each result's `info`.
 
-    Other keywords go to EnvClient. As there, await each call, or use `.sync()`.
+    As with OpenEnv's EnvClient, await each call, or use `.sync()`.
+
+    Args:
+        base_url: The server's root, or an environment's base URL, which ends in /envs/<name>.
+        env: The environment's name. A name in `base_url` overrides it.
+        **options: Passed on to EnvClient.
+
+    Raises:
+        InvalidInputError: If the environment is unknown.
     """
 
     def __init__(self, base_url: str | None = None, env: str = DEFAULT_ENV, **options: Any) -> None:

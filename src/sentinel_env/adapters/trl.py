@@ -20,7 +20,15 @@ _OVER = "The episode is over. Call no more tools."
 
 
 class TrlEnvironment:
-    """One rollout. TRL offers each public method but `reset` and `get_reward` as a tool."""
+    """One rollout for TRL's `GRPOTrainer`, as built by `environment_factory`.
+
+    TRL offers the model each public method except `reset` and `get_reward` as a tool.
+
+    Args:
+        spec: The environment.
+        url: A server to play on, or None to play in this process.
+        options: Reset options for every episode.
+    """
 
     def __init__(self, spec: AnySpec, url: str | None, options: dict[str, Any]) -> None:
         self._spec, self._options = spec, options
@@ -29,7 +37,21 @@ class TrlEnvironment:
         self._failure: SentinelError | None = None
 
     def reset(self, **row: Any) -> str:
-        """Start the episode that a dataset's row names, by its columns that are reset options."""
+        """Start the episode that a dataset's row describes.
+
+        The split is train unless a split or a `scenario_id` is given.
+
+        Args:
+            **row: The row's columns. Those that are reset options, and not None, override the
+                constructor's options. The rest are ignored.
+
+        Returns:
+            The first prompt, with an instruction to reply through the `act` tool.
+
+        Raises:
+            InvalidInputError: If an option is refused.
+            ServerError: If the server cannot start the episode.
+        """
         known = self._spec.options_model.model_fields
         given = {name: value for name, value in row.items() if name in known and value is not None}
         options = self._options | given
@@ -57,7 +79,16 @@ class TrlEnvironment:
         return _OVER if self._result.done else self._spec.render_prompt(self._result.observation)
 
     def get_reward(self) -> float:
-        """The episode's score. If the model stopped early, what it left undone earns nothing."""
+        """Give the rollout's reward.
+
+        Returns:
+            The episode's score. If the model stopped early, what it left undone earns nothing.
+
+        Raises:
+            EpisodeStateError: If no episode has started.
+            SentinelError: The error that `act` met, if any, so that a failure stops the training
+                and never becomes a score.
+        """
         if self._failure:
             raise self._failure
         return float(self._latest().observation.score)
@@ -71,9 +102,28 @@ class TrlEnvironment:
 def environment_factory(
     env: str | AnySpec = DEFAULT_ENV, *, url: str | None = None, **options: Any
 ) -> Callable[[], TrlEnvironment]:
-    """For `GRPOTrainer(environment_factory=...)`. `options` are reset options for every row.
+    """Build the argument for `GRPOTrainer(environment_factory=...)`.
 
     Give the dataset a `seed` column, so that the rollouts of a group play the same episode.
+
+    Args:
+        env: The environment's name or spec.
+        url: A server to play on. By default, episodes are played in this process.
+        **options: Reset options for every row, such as `task_type`.
+
+    Returns:
+        A function of no arguments that makes a `TrlEnvironment`.
+
+    Raises:
+        InvalidInputError: If the environment is unknown or an option is refused.
+
+    Example:
+        >>> rollout = environment_factory("trust", task_type="task1")()
+        >>> prompt = rollout.reset(seed=0)
+        >>> before = rollout.get_reward()
+        >>> prompt = rollout.act("solve")
+        >>> rollout.get_reward() > before
+        True
     """
     spec = get_spec(env) if isinstance(env, str) else env
     task = spec.parse_options(options).task_type

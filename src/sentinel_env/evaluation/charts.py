@@ -35,7 +35,16 @@ def tidy(axes: "Axes") -> None:
 
 
 def save_figure(figure: "Figure", path: Path) -> None:
-    """Write a chart whose bytes depend on its content alone."""
+    """Write a chart to a file. A PNG's or SVG's bytes depend on its content alone.
+
+    Args:
+        figure: The chart.
+        path: A .png, .svg or .pdf file. Missing folders are created.
+
+    Raises:
+        InvalidInputError: If `path` has another ending.
+        OSError: If the file cannot be written.
+    """
     from matplotlib import rc_context
 
     check_chart_path(path)
@@ -45,7 +54,14 @@ def save_figure(figure: "Figure", path: Path) -> None:
 
 
 def comparison_chart(results: Sequence[Result]) -> "Figure":
-    """One panel a task and one bar a policy, with 95% intervals."""
+    """Draw mean scores with their 95% intervals: one panel per task, and one bar per policy.
+
+    Args:
+        results: At least one result. The title takes its episode count and split from the first.
+
+    Returns:
+        A matplotlib figure, for `save_figure`.
+    """
     panels: dict[str, list[Result]] = {}
     for result in results:
         panels.setdefault(f"{result.env}: {result.task}", []).append(result)

@@ -17,7 +17,26 @@ RESULTS_FORMAT = 1
 
 
 class Result(BaseModel):
-    """One policy on one task. `ci95` is the interval's two ends, or null for one episode."""
+    """The summary of one policy's episodes on one task.
+
+    Attributes:
+        env: The environment's name.
+        task: The task's name.
+        policy: The policy's name.
+        episodes: How many episodes were played.
+        score: Their mean score.
+        ci95: The two ends of the score's 95% interval, or null for one episode.
+        success: The share of episodes that succeeded.
+        metrics: The environment's metrics, pooled over the episodes.
+        unreadable: The share of moves that were unreadable replies.
+        usage: Totals that the policy counted, such as an LLM's tokens.
+        oracle: Whether the policy was told the hidden state.
+        rules_version: The version of the rules that were played.
+        first_seed: The first episode's seed.
+        options: The reset options, apart from the task and the seed.
+        data_file: The user's data file, if one was played.
+        description: The policy's description; for an LLM, the model's name.
+    """
 
     env: str
     task: str
@@ -49,13 +68,38 @@ class Difference(BaseModel):
 
 
 class Report(BaseModel):
+    """An evaluation's results, as `sentinel-env evaluate --json` prints them.
+
+    Attributes:
+        format_version: The version of this format.
+        results: One result for each task and policy.
+        differences: The score gap, paired by seed, between each two policies on a task.
+    """
+
     format_version: int = RESULTS_FORMAT
     results: list[Result]
     differences: list[Difference]
 
 
 class Tally:
-    """What a report needs of one run, so that its records need not be kept."""
+    """Collects what a report needs from a run, so that its records need not be kept.
+
+    Args:
+        run: The run that was played.
+        records: Its episodes, which are read once, on construction.
+
+    Attributes:
+        scores: Each episode's score, in order, as `paired_difference` takes them.
+
+    Example:
+        >>> from sentinel_env import get_spec
+        >>> from sentinel_env.evaluation import play_run
+        >>> spec = get_spec("trust")
+        >>> run = Run(spec, "task1", spec.policy("heuristic"), range(3))
+        >>> result = Tally(run, play_run(run)).result()
+        >>> result.policy, result.episodes, result.unreadable
+        ('heuristic', 3, 0.0)
+    """
 
     def __init__(self, run: Run, records: Iterable[EpisodeRecord]) -> None:
         self.run = run
@@ -72,6 +116,14 @@ class Tally:
             self.usage.update(record.usage)
 
     def result(self) -> Result:
+        """Summarise the run.
+
+        Returns:
+            The mean score with its 95% interval, the success rate and the pooled metrics.
+
+        Raises:
+            statistics.StatisticsError: If there were no records.
+        """
         run, score = self.run, estimate(self.scores)
         pooled = (run.spec.pool_metrics or pooling())(self.metrics)
         return Result(

@@ -18,7 +18,23 @@ Connect = Callable[[AnySpec], Playable]
 
 @dataclass(frozen=True)
 class Run:
-    """One policy on one task. `options` are further reset options, such as the split."""
+    """One policy on one task, over a sequence of seeds. `play_run` plays it.
+
+    Attributes:
+        spec: The environment.
+        task: The task's name.
+        policy: The policy that plays.
+        seeds: One seed for each episode.
+        options: Further reset options, such as the split.
+        data_file: The name of the user's data file, if any. It only labels the result.
+
+    Example:
+        >>> from sentinel_env import get_spec
+        >>> spec = get_spec("trust")
+        >>> run = Run(spec, "task1", spec.policy("heuristic"), range(3), {"split": "test"})
+        >>> run.episode_options(2)
+        {'split': 'test', 'task_type': 'task1', 'seed': 2}
+    """
 
     spec: AnySpec
     task: str
@@ -28,11 +44,19 @@ class Run:
     data_file: str | None = None
 
     def episode_options(self, seed: int) -> dict[str, Any]:
+        """Build the reset options of one episode.
+
+        Args:
+            seed: The episode's seed.
+
+        Returns:
+            `options`, with the task and the seed added.
+        """
         return {**self.options, "task_type": self.task, "seed": seed}
 
     @property
     def adaptive(self) -> bool:
-        """Whether each episode depends on those before it."""
+        """Whether a curriculum makes each episode depend on those before it."""
         return bool(
             self.spec.curriculum and self.spec.parse_options(self.episode_options(0)).adaptive
         )
@@ -41,7 +65,29 @@ class Run:
 def play_run(
     run: Run, connect: Connect = Environment, earlier: Sequence[EpisodeRecord] = ()
 ) -> Iterator[EpisodeRecord]:
-    """The run's episodes in order, after the `earlier` ones that were already played."""
+    """Play a run's episodes, lazily and in the order of its seeds.
+
+    Args:
+        run: What to play.
+        connect: Opens an environment for a spec, by default in this process. It is called once
+            for each thread if the policy plays several episodes at a time.
+        earlier: The records of the run's first episodes, when resuming. They are not played or
+            yielded again, but an adaptive run's curriculum learns from them.
+
+    Yields:
+        The record of each remaining episode.
+
+    Raises:
+        InvalidInputError: If an option is refused, the policy does not play the task, or an
+            oracle policy is asked to play on a server.
+
+    Example:
+        >>> from sentinel_env import get_spec
+        >>> spec = get_spec("trust")
+        >>> run = Run(spec, "task1", spec.policy("heuristic"), range(3))
+        >>> [record.seed for record in play_run(run)]
+        [0, 1, 2]
+    """
     seeds = run.seeds[len(earlier) :]
     if run.adaptive:
         yield from _play_adaptive(run, connect(run.spec), earlier)

@@ -20,6 +20,21 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
+    """Estimate a mean, with its 95% interval by Student's t.
+
+    Args:
+        values: Independent measurements, such as the scores of episodes.
+
+    Returns:
+        The rounded `mean` and `ci95`, which is the interval's two ends, or None for one value.
+
+    Raises:
+        statistics.StatisticsError: If `values` is empty.
+
+    Example:
+        >>> estimate([0.6, 0.7, 0.8])
+        Estimate(mean=0.7, ci95=(0.4516, 0.9484))
+    """
     mean, count = fmean(values), len(values)
     if count < 2:
         return Estimate(rounded(mean), None)
@@ -28,7 +43,22 @@ def estimate(values: Sequence[float]) -> Estimate:
 
 
 def paired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
-    """`first` less `second`, for scores on the same seeds."""
+    """Estimate the mean of `first` minus `second`, pair by pair.
+
+    Args:
+        first: One policy's scores.
+        second: Another policy's scores on the same seeds, in the same order.
+
+    Returns:
+        The mean difference and its 95% interval, as `estimate` gives them.
+
+    Raises:
+        ValueError: If the sequences are empty or differ in length.
+
+    Example:
+        >>> paired_difference([0.6, 0.7, 0.8], [0.5, 0.5, 0.5])
+        Estimate(mean=0.2, ci95=(-0.0484, 0.4484))
+    """
     return estimate([a - b for a, b in zip(first, second, strict=True)])
 
 

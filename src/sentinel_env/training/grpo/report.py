@@ -35,7 +35,20 @@ class MoveMix(BaseModel):
 
 
 class GrpoReport(BaseModel):
-    """`results`, `differences` and `mixes` cover the baselines, then each stage of the model."""
+    """What a GRPO run measured, as saved in its report.json.
+
+    Attributes:
+        format_version: The version of this format.
+        env: The environment's name.
+        options: The reset options that were given.
+        settings: The run's `GrpoSettings`, without `resume`.
+        results: Test scores of the baselines, then of each stage that ran: `before`,
+            `warm_start` and `grpo`. It is empty if `episodes` was 0.
+        differences: The score gap, paired by seed, between each two of those.
+        mixes: The commonest moves of each of those, by name.
+        warm_start_losses: The loss at each step of the warm start.
+        steps: The reward and other statistics of each GRPO step.
+    """
 
     format_version: Literal[1] = 1
     env: str

@@ -34,10 +34,23 @@ def train_grpo(
     connect: Connect = Environment,
     on_progress: OnProgress = lambda stage, done, total: None,
 ) -> GrpoReport:
-    """Train a LoRA adapter on `spec`, and leave it in `settings.output / "adapter"`.
+    """Train a LoRA adapter with an optional warm start and GRPO, and score each stage.
 
-    `options` are reset options, such as `task_type`; the run chooses seeds and splits itself.
-    `connect` opens an environment, which by default is in this process.
+    Args:
+        spec: The environment, which need not be registered.
+        settings: The model, the output folder and the hyperparameters.
+        options: Reset options, such as `task_type`. The run chooses seeds and splits itself, and
+            uses no curriculum.
+        connect: Opens an environment for a spec, by default in this process.
+        on_progress: Called with a stage's name, the work done and the total work.
+
+    Returns:
+        The report. It is also saved in `settings.output`, beside the folder `adapter`.
+
+    Raises:
+        InvalidInputError: If an option is refused, the teacher is an oracle or does not play the
+            task, the folder holds a run and `resume` is off, or `resume` finds no matching run.
+        MissingExtraError: If the `train` extra is not installed.
     """
     game = Game(
         spec, options or {}, teacher=settings.teacher, compact=settings.compact, connect=connect

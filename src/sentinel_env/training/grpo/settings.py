@@ -9,7 +9,23 @@ from sentinel_env.core.fields import Input, Lower
 
 
 class GrpoSettings(Input):
-    """One run: an optional supervised warm start, then GRPO, with each stage scored."""
+    """The settings of one run: an optional supervised warm start, then GRPO.
+
+    Each field has a default and a description, and is the flag of the same name in
+    `sentinel-env train grpo --help`.
+
+    Attributes:
+        model, adapter, lora_rank, load_in_4bit, precision: The model and how it is loaded.
+        compact, max_reply_tokens: The prompt's form and the longest reply.
+        teacher, warm_start_steps, warm_start_rate: The warm start.
+        steps, learning_rate, kl_weight, batch_size, accumulate: The optimisation.
+        group_size, temperature, legal_only, finish_with: How replies are sampled and rewarded.
+        output, resume, save_every: The run's folder and its checkpoints.
+        episodes, seed: The test episodes for each stage, and the run's seed.
+
+    Raises:
+        pydantic.ValidationError: If a field is unknown or its value is out of range.
+    """
 
     model: str = Field("Qwen/Qwen3-1.7B", min_length=1, description="A hub name or a folder.")
     adapter: Path | None = Field(None, description="A saved LoRA adapter to go on training.")
