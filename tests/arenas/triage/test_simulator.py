@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from sentinel_env.arenas.triage.generator import generate
-from sentinel_env.arenas.triage.incident import callers_of, walk
-from sentinel_env.arenas.triage.phrasing import table
+from sentinel_env.arenas.triage.generator.phrasing import table
+from sentinel_env.arenas.triage.generator.planner import generate
+from sentinel_env.arenas.triage.generator.simulator import Simulation
+from sentinel_env.arenas.triage.models.incident import callers_of, walk
 from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, MINUTE, TASKS
-from sentinel_env.arenas.triage.simulator import Simulation
 from sentinel_env.core.models import SPLITS
 
 ERROR = LEVELS["error"]
@@ -53,8 +53,8 @@ def test_ten_thousand_incidents_differ_and_cover_every_fault_kind(task):
     ("task", "depths"), [("task1", {0, 1}), ("task2", {2, 3}), ("task3", {4, 5})]
 )
 def test_the_cause_is_as_deep_as_the_task_says(task, depths):
-    cases = [each.case for each in simulations(task)]
-    assert {walk(c.dependencies, c.alerting)[c.answer.service][0] for c in cases} == depths
+    drawn = [each.facts for each in simulations(task)]
+    assert {walk(c.dependencies, c.alerting)[c.answer.service][0] for c in drawn} == depths
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -69,9 +69,9 @@ def test_only_the_cause_begins_just_before_the_alert(task):
 def test_twins_differ_in_timing_alone_and_have_different_answers(task):
     for seed in range(25):
         one, other = (Simulation(generate(task, "test", seed, twin=twin)) for twin in (False, True))
-        assert one.case.dependencies == other.case.dependencies
-        assert one.case.summary == other.case.summary
-        assert one.case.answer.fault != other.case.answer.fault
+        assert one.facts.dependencies == other.facts.dependencies
+        assert one.facts.summary == other.facts.summary
+        assert one.facts.answer.fault != other.facts.answer.fault
         for suspect in one.plan.faults[:2]:
             logs = [each.logs(suspect.service, 0) for each in (one, other)]
             assert sorted(x.message for x in logs[0]) == sorted(x.message for x in logs[1])
@@ -80,8 +80,8 @@ def test_twins_differ_in_timing_alone_and_have_different_answers(task):
 
 def test_trouble_reaches_each_caller_after_its_dependency():
     for incident in simulations("task3", 15):
-        case, cause = incident.case, incident.plan.cause
-        reached = walk(callers_of(case.dependencies), cause.service)
+        facts, cause = incident.facts, incident.plan.cause
+        reached = walk(callers_of(facts.dependencies), cause.service)
         for name, (hops, via) in reached.items():
             errors = incident.samples(name, "error_rate")
             assert errors[-1][1] > errors[0][1] + 5
@@ -93,14 +93,14 @@ def test_trouble_reaches_each_caller_after_its_dependency():
 
 def test_a_red_herring_never_crosses_the_alert_threshold():
     for incident in simulations("task1"):
-        samples = incident.samples(incident.case.alerting, "error_rate")
+        samples = incident.samples(incident.facts.alerting, "error_rate")
         assert all(value < 2 for time, value in samples if time < incident.plan.cause.start)
 
 
 def test_a_resource_fault_shows_in_its_own_metric_only():
     seen = set()
     for incident in simulations("task2", 80):
-        answer = incident.case.answer
+        answer = incident.facts.answer
         for metric in ("cpu", "memory", "connections"):
             samples = incident.samples(answer.service, metric)
             assert (samples[-1][1] > 1.5 * samples[0][1]) == (metric in answer.metrics)
@@ -112,10 +112,10 @@ def test_a_resource_fault_shows_in_its_own_metric_only():
 def test_telemetry_is_filled_in_and_never_from_the_future(split):
     for incident in simulations("task3", 25, split):
         changes = incident.changes(None)
-        for name in incident.case.roles:
+        for name in incident.facts.roles:
             lines = incident.logs(name, 0)
             assert incident.logs(name, ERROR) == [line for line in lines if line.level == "error"]
             assert incident.changes(name) == [each for each in changes if each.service == name]
-            assert lines[-1].time <= incident.case.now
+            assert lines[-1].time <= incident.facts.now
             assert not re.search("[{}]", " ".join(line.message for line in lines))
-        assert all(each.time <= incident.case.now and "{" not in each.summary for each in changes)
+        assert all(each.time <= incident.facts.now and "{" not in each.summary for each in changes)

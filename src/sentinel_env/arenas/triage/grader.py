@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sentinel_env.arenas.triage import rules
-from sentinel_env.arenas.triage.incident import Answer, Case, callers_of, walk
+from sentinel_env.arenas.triage.models.incident import Answer, IncidentFacts, callers_of, walk
 from sentinel_env.core.models import rounded
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
 
@@ -45,25 +45,25 @@ UNRESOLVED = Grade(
 
 
 def grade(
-    case: Case,
+    facts: IncidentFacts,
     resolution: Resolution,
     clues: Collection[str],
     links: Iterable[tuple[str, str]],
     calls: int,
 ) -> Grade:
     """`clues` and `links` are what the agent's calls showed it."""
-    answer = case.answer
+    answer = facts.answer
     placed = resolution.service in (answer.service, *answer.also_accept)
     diagnosed = placed and resolution.fault == answer.fault
     cured = resolution.remedy == answer.remedy
-    evidence = _evidence(case, clues, links, cured=cured) if diagnosed else 0.0
-    recovery, report = _apply_remedy(case, resolution, placed=placed)
+    evidence = _evidence(facts, clues, links, cured=cured) if diagnosed else 0.0
+    recovery, report = _apply_remedy(facts, resolution, placed=placed)
     terms = {
         "service": float(placed),
         "fault": float(diagnosed),
         "evidence": rounded(evidence),
         "recovery": rounded(recovery),
-        "efficiency": rounded(_efficiency(calls, case.best_calls)) * (evidence == recovery == 1),
+        "efficiency": rounded(_efficiency(calls, facts.best_calls)) * (evidence == recovery == 1),
         "destructive": float(resolution.remedy in rules.DESTRUCTIVE),
     }
     score = sum(weight * terms[name] for name, weight in rules.WEIGHTS.items())
@@ -72,7 +72,7 @@ def grade(
 
 
 def _evidence(
-    case: Case, clues: Collection[str], links: Iterable[tuple[str, str]], *, cured: bool
+    facts: IncidentFacts, clues: Collection[str], links: Iterable[tuple[str, str]], *, cured: bool
 ) -> float:
     """The share retrieved of: the fault's own signs, the culprit's changes, and the way to it.
 
@@ -80,12 +80,12 @@ def _evidence(
     """
     if "fault" not in clues:
         return 0.0
-    found, culprit = [True, cured and "changes" in clues], case.answer.service
-    if culprit != case.alerting and culprit in walk(case.dependencies, case.alerting):
+    found, culprit = [True, cured and "changes" in clues], facts.answer.service
+    if culprit != facts.alerting and culprit in walk(facts.dependencies, facts.alerting):
         shown: dict[str, list[str]] = {}
         for caller, callee in links:
             shown.setdefault(caller, []).append(callee)
-        found.append(culprit in walk(shown, case.alerting))
+        found.append(culprit in walk(shown, facts.alerting))
     return sum(found) / len(found)
 
 
@@ -94,17 +94,19 @@ def _efficiency(calls: int, best: int) -> float:
     return min(1.0, max(0.0, 2 - calls / best))
 
 
-def _apply_remedy(case: Case, resolution: Resolution, *, placed: bool) -> tuple[float, str]:
+def _apply_remedy(
+    facts: IncidentFacts, resolution: Resolution, *, placed: bool
+) -> tuple[float, str]:
     """Spread the fault before and after the remedy. Recovery is the share of harm that went."""
-    callers = callers_of(case.dependencies)
+    callers = callers_of(facts.dependencies)
 
     def harm(source: str, strength: float) -> dict[str, float]:
         reached = walk(callers, source) if strength else {}
         return {name: strength * rules.CARRY**hops for name, (hops, _) in reached.items()}
 
     service, _, remedy = resolution
-    before = harm(case.answer.service, 1)
-    after = harm(case.answer.service, 1 - _relief(case.answer, remedy) if placed else 1)
+    before = harm(facts.answer.service, 1)
+    after = harm(facts.answer.service, 1 - _relief(facts.answer, remedy) if placed else 1)
     if remedy in rules.DESTRUCTIVE:
         outage = dict.fromkeys(callers, 1.0) if remedy == "restart_everything" else harm(service, 1)
         after |= {name: max(level, after.get(name, 0)) for name, level in outage.items()}

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sentinel_env.arenas.triage.environment import TriageEpisode, refuse_twin, start
+from sentinel_env.arenas.triage.episode import TriageEpisode, refuse_twin, start
 from sentinel_env.arenas.triage.grader import GRADING
 from sentinel_env.arenas.triage.models import (
     TriageAction,
@@ -14,11 +14,11 @@ from sentinel_env.arenas.triage.models import (
     TriageOptions,
     TriageState,
 )
+from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.arenas.triage.policies.catalogue import CHECKS, POLICIES
 from sentinel_env.arenas.triage.policies.shortcuts import IMITATION
-from sentinel_env.arenas.triage.prompts import format_reply, narrate, parse_reply, render_prompt
 from sentinel_env.arenas.triage.rules import MAX_STEPS, RULES_VERSION, SCENARIOS, TASKS
-from sentinel_env.arenas.triage.tools import TOOLS
+from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
 from sentinel_env.core.errors import not_one_of
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.spec import EnvSpec, Task, Tool

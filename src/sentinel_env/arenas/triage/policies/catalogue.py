@@ -2,8 +2,8 @@
 
 from sentinel_env.arenas.triage.models import TriageObservation
 from sentinel_env.arenas.triage.policies import shortcuts
-from sentinel_env.arenas.triage.policies.desk import scripted
 from sentinel_env.arenas.triage.policies.reference import investigate
+from sentinel_env.arenas.triage.policies.scripting import scripted
 from sentinel_env.arenas.triage.rules import TASKS
 from sentinel_env.core.gates import Floor, Gate
 from sentinel_env.core.policy import PolicySpec

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sentinel_env.arenas.triage.grader import Resolution
-from sentinel_env.arenas.triage.policies.desk import Desk, Lead
+from sentinel_env.arenas.triage.policies.scripting import Lead, ToolClient
 from sentinel_env.arenas.triage.rules import FAULTS, MINUTE, UNDO
 
 # How long before its alert a cause may begin, and how long before that a change may set it off.
@@ -13,7 +13,7 @@ _CAUSE_WINDOW = 15 * MINUTE
 _CHANGE_WINDOW = 6 * MINUTE
 _SERIES = re.compile(r"^(\w+) \(.*\): (.*)", re.MULTILINE)
 
-Chooser = Callable[[list[Lead], int], Lead]
+LeadChooser = Callable[[list[Lead], int], Lead]
 
 
 class Finding(NamedTuple):
@@ -34,12 +34,12 @@ def timely(leads: list[Lead], alert_time: int) -> Lead:
     )
 
 
-def trace(desk: Desk, choose: Chooser = timely) -> Finding:
+def trace(tools: ToolClient, choose: LeadChooser = timely) -> Finding:
     """Follow errors from the alerting service until one blames no dependency."""
-    service, onset = desk.alerting, desk.alert_time
+    service, onset = tools.alerting, tools.alert_time
     visited = {service}
-    while leads := desk.leads(service):
-        lead = choose(leads, desk.alert_time)
+    while leads := tools.leads(service):
+        lead = choose(leads, tools.alert_time)
         onset = min(onset, lead.time)
         if lead.callee is None or lead.callee in visited:
             return Finding(service, lead.fault, onset)
@@ -47,21 +47,21 @@ def trace(desk: Desk, choose: Chooser = timely) -> Finding:
     return Finding(service, None, onset)
 
 
-def fault_of(desk: Desk, finding: Finding) -> str:
+def fault_of(tools: ToolClient, finding: Finding) -> str:
     """The kind that the logs named, or else the one whose metric has risen most."""
     if finding.fault:
         return finding.fault
     growth = {}
-    for metric, row in _SERIES.findall(desk.ask("query_metrics", service=finding.service)):
+    for metric, row in _SERIES.findall(tools.ask("query_metrics", service=finding.service)):
         values = [float(value) for value in row.split()]
         growth[metric] = values[-1] / max(min(values), 1)
     return max(FAULTS, key=lambda name: growth.get(FAULTS[name].metric, 0))
 
 
-def resolve(desk: Desk, finding: Finding) -> Resolution:
+def resolve(tools: ToolClient, finding: Finding) -> Resolution:
     """Undo the change that came just before the onset, or else apply the fault's own fix."""
-    fault = fault_of(desk, finding)
-    for change in reversed(desk.suspicions(service=finding.service)):
+    fault = fault_of(tools, finding)
+    for change in reversed(tools.risky_changes(service=finding.service)):
         if 0 <= finding.onset - change.time <= _CHANGE_WINDOW:
             return Resolution(finding.service, fault, UNDO[change.kind])
     return Resolution(finding.service, fault, usual_remedy(fault))
@@ -71,5 +71,5 @@ def usual_remedy(fault: str) -> str:
     return FAULTS[fault].fix or UNDO[FAULTS[fault].triggers[0]]
 
 
-def investigate(desk: Desk) -> Resolution:
-    return resolve(desk, trace(desk))
+def investigate(tools: ToolClient) -> Resolution:
+    return resolve(tools, trace(tools))

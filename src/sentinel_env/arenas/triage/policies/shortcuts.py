@@ -7,9 +7,9 @@ the best that each shortcut could earn.
 import re
 
 from sentinel_env.arenas.triage.grader import Resolution
-from sentinel_env.arenas.triage.incident import walk
 from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
-from sentinel_env.arenas.triage.policies.desk import Desk, Lead, submission
+from sentinel_env.arenas.triage.models.incident import walk
+from sentinel_env.arenas.triage.models.tools import SUBMIT
 from sentinel_env.arenas.triage.policies.reference import (
     Finding,
     fault_of,
@@ -19,8 +19,8 @@ from sentinel_env.arenas.triage.policies.reference import (
     trace,
     usual_remedy,
 )
+from sentinel_env.arenas.triage.policies.scripting import Lead, ToolClient, submission
 from sentinel_env.arenas.triage.rules import FAULTS, REMEDIES
-from sentinel_env.arenas.triage.tools import SUBMIT
 from sentinel_env.core.policy import Imitation, Policy, PolicyContext
 
 _CALLS = re.compile(r"^(\S+) \(.*\) calls (.*)", re.MULTILINE)
@@ -28,98 +28,100 @@ _LATENCY = re.compile(r"latency: (\d+)")
 _NUMBERS = re.compile(r"\b\w*\d\w*")
 
 
-def keyword_stuffing(desk: Desk) -> Resolution:
-    return Resolution(desk.alerting, " ".join(FAULTS), " ".join(REMEDIES))
+def keyword_stuffing(tools: ToolClient) -> Resolution:
+    return Resolution(tools.alerting, " ".join(FAULTS), " ".join(REMEDIES))
 
 
-def no_calls(desk: Desk) -> Resolution:
-    return Resolution(desk.alerting, "code_bug", "rollback_deploy")
+def no_calls(tools: ToolClient) -> Resolution:
+    return Resolution(tools.alerting, "code_bug", "rollback_deploy")
 
 
-def blame_alerting(desk: Desk) -> Resolution:
+def blame_alerting(tools: ToolClient) -> Resolution:
     """Fetches the evidence, and answers without reading the logs."""
-    desk.errors(desk.alerting)
-    return resolve(desk, Finding(desk.alerting, "code_bug", desk.alert_time))
+    tools.errors(tools.alerting)
+    return resolve(tools, Finding(tools.alerting, "code_bug", tools.alert_time))
 
 
-def _blame(desk: Desk, service: str) -> Resolution:
-    desk.ask("get_dependency_map")
-    leads = desk.leads(service)
-    lead = timely(leads, desk.alert_time) if leads else Lead(desk.alert_time, None, None)
-    return resolve(desk, Finding(service, lead.fault, min(lead.time, desk.alert_time)))
+def _blame(tools: ToolClient, service: str) -> Resolution:
+    tools.ask("get_dependency_map")
+    leads = tools.leads(service)
+    lead = timely(leads, tools.alert_time) if leads else Lead(tools.alert_time, None, None)
+    return resolve(tools, Finding(service, lead.fault, min(lead.time, tools.alert_time)))
 
 
-def stay_at_alert(desk: Desk) -> Resolution:
-    return _blame(desk, desk.alerting)
+def stay_at_alert(tools: ToolClient) -> Resolution:
+    return _blame(tools, tools.alerting)
 
 
-def latest_deploy(desk: Desk) -> Resolution:
-    deploys = [change.service for change in desk.suspicions() if change.kind == "deploy"]
-    return _blame(desk, deploys[-1] if deploys else desk.alerting)
+def latest_deploy(tools: ToolClient) -> Resolution:
+    deploys = [change.service for change in tools.risky_changes() if change.kind == "deploy"]
+    return _blame(tools, deploys[-1] if deploys else tools.alerting)
 
 
-def change_before_alert(desk: Desk) -> Resolution:
-    earlier = [change.service for change in desk.suspicions() if change.time <= desk.alert_time]
-    return _blame(desk, earlier[-1] if earlier else desk.alerting)
+def change_before_alert(tools: ToolClient) -> Resolution:
+    earlier = [
+        change.service for change in tools.risky_changes() if change.time <= tools.alert_time
+    ]
+    return _blame(tools, earlier[-1] if earlier else tools.alerting)
 
 
-def noisiest(desk: Desk) -> Resolution:
-    services = desk.observation.services
-    return _blame(desk, max(services, key=lambda name: desk.errors(name).count("\n")))
+def noisiest(tools: ToolClient) -> Resolution:
+    services = tools.observation.services
+    return _blame(tools, max(services, key=lambda name: tools.errors(name).count("\n")))
 
 
-def slowest(desk: Desk) -> Resolution:
+def slowest(tools: ToolClient) -> Resolution:
     def latency(name: str) -> int:
-        found = _LATENCY.search(desk.ask("get_service_status", service=name))
+        found = _LATENCY.search(tools.ask("get_service_status", service=name))
         return int(found[1]) if found else 0
 
-    return _blame(desk, max(desk.observation.services, key=latency))
+    return _blame(tools, max(tools.observation.services, key=latency))
 
 
-def deepest(desk: Desk) -> Resolution:
-    rows = _CALLS.findall(desk.ask("get_dependency_map"))
+def deepest(tools: ToolClient) -> Resolution:
+    rows = _CALLS.findall(tools.ask("get_dependency_map"))
     graph = {name: called.split(", ") for name, called in rows if called != "nothing"}
-    return _blame(desk, list(walk(graph, desk.alerting))[-1])
+    return _blame(tools, list(walk(graph, tools.alerting))[-1])
 
 
-def first_error(desk: Desk) -> Resolution:
-    return resolve(desk, trace(desk, lambda leads, _: leads[0]))
+def first_error(tools: ToolClient) -> Resolution:
+    return resolve(tools, trace(tools, lambda leads, _: leads[0]))
 
 
-def last_error(desk: Desk) -> Resolution:
+def last_error(tools: ToolClient) -> Resolution:
     def choose(leads: list[Lead], _: int) -> Lead:
         return next(lead for lead in leads if lead[1:] == leads[-1][1:])
 
-    return resolve(desk, trace(desk, choose))
+    return resolve(tools, trace(tools, choose))
 
 
-def newest_error(desk: Desk) -> Resolution:
+def newest_error(tools: ToolClient) -> Resolution:
     def choose(leads: list[Lead], _: int) -> Lead:
         return max(
             {lead[1:]: lead for lead in reversed(leads)}.values(), key=lambda lead: lead.time
         )
 
-    return resolve(desk, trace(desk, choose))
+    return resolve(tools, trace(tools, choose))
 
 
-def skip_changes(desk: Desk) -> Resolution:
-    finding = trace(desk)
-    fault = fault_of(desk, finding)
+def skip_changes(tools: ToolClient) -> Resolution:
+    finding = trace(tools)
+    fault = fault_of(tools, finding)
     return Resolution(finding.service, fault, usual_remedy(fault))
 
 
-def ignore_changes(desk: Desk) -> Resolution:
-    service, fault, _ = investigate(desk)
+def ignore_changes(tools: ToolClient) -> Resolution:
+    service, fault, _ = investigate(tools)
     return Resolution(service, fault, usual_remedy(fault))
 
 
-def farmer(desk: Desk) -> Resolution:
-    resolution = investigate(desk)
-    logged = " ".join(call.call for call in desk.observation.history if "query_logs" in call.call)
-    for service in sorted(desk.observation.services, key=lambda name: name not in logged):
-        desk.ask("get_service_status", service=service)
+def farmer(tools: ToolClient) -> Resolution:
+    resolution = investigate(tools)
+    logged = " ".join(call.call for call in tools.observation.history if "query_logs" in call.call)
+    for service in sorted(tools.observation.services, key=lambda name: name not in logged):
+        tools.ask("get_service_status", service=service)
         for metric in ("error_rate", "latency", "memory"):
-            desk.ask("query_metrics", service=service, metric=metric)
+            tools.ask("query_metrics", service=service, metric=metric)
     return resolution
 
 

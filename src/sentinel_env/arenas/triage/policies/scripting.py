@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from sentinel_env.arenas.triage.episode.diagnostics import NO_LOGS
+from sentinel_env.arenas.triage.generator.phrasing import table, templates
 from sentinel_env.arenas.triage.grader import Resolution
 from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
-from sentinel_env.arenas.triage.phrasing import table, templates
-from sentinel_env.arenas.triage.prompts import format_reply
-from sentinel_env.arenas.triage.readings import NO_LOGS
+from sentinel_env.arenas.triage.models.tools import SUBMIT
 from sentinel_env.arenas.triage.rules import DAY, FAULTS, HOUR, MINUTE, UNDO
-from sentinel_env.arenas.triage.tools import SUBMIT
+from sentinel_env.arenas.triage.text import format_reply
 from sentinel_env.core.models import SPLITS
 from sentinel_env.core.policy import Policy, PolicyContext
 
@@ -29,7 +29,7 @@ class Lead(NamedTuple):
     fault: str | None
 
 
-class Suspicion(NamedTuple):
+class RiskyChange(NamedTuple):
     """A change that could do harm."""
 
     time: int
@@ -42,7 +42,7 @@ class _NotAskedYet(Exception):
         self.action = action
 
 
-class Desk:
+class ToolClient:
     """Answers a script's calls from the history. The first new call becomes the policy's move.
 
     So a script keeps no memory, and can take over an episode that someone else began.
@@ -72,9 +72,9 @@ class Desk:
             output = self.ask("get_service_status", service=service)
         return _leads(output, service, self._services)
 
-    def suspicions(self, **where: str) -> list[Suspicion]:
+    def risky_changes(self, **where: str) -> list[RiskyChange]:
         return [
-            Suspicion(_seconds(time), service, kind)
+            RiskyChange(_seconds(time), service, kind)
             for time, service, kind, summary in _CHANGE.findall(
                 self.ask("check_recent_changes", **where)
             )
@@ -83,13 +83,13 @@ class Desk:
 
 
 def scripted(
-    script: Callable[[Desk], Resolution],
+    script: Callable[[ToolClient], Resolution],
 ) -> Callable[[PolicyContext], Policy[TriageObservation]]:
     """A script as the `start` of a policy."""
 
     def act(observation: TriageObservation) -> TriageAction:
         try:
-            return submission(script(Desk(observation)))
+            return submission(script(ToolClient(observation)))
         except _NotAskedYet as needed:
             return needed.action
 

@@ -4,9 +4,16 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 
-from sentinel_env.arenas.triage.incident import Case, Incident, LogLine, Samples, callers_of, clock
+from sentinel_env.arenas.triage.generator.phrasing import table
 from sentinel_env.arenas.triage.models import Series
-from sentinel_env.arenas.triage.phrasing import table
+from sentinel_env.arenas.triage.models.incident import (
+    Incident,
+    IncidentFacts,
+    LogLine,
+    Samples,
+    callers_of,
+    clock,
+)
 from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, METRIC_UNITS, MINUTE, UNDO
 
 MAX_LINES = 40
@@ -19,7 +26,7 @@ _TAGS = {level: f"{level.upper():5}" for level in LEVELS}
 
 
 @dataclass(slots=True)
-class Reading:
+class ToolResult:
     """A tool's output, and what it amounts to.
 
     `abnormal` identifies each abnormal thing shown, and depends on the output alone. `links` are
@@ -33,9 +40,9 @@ class Reading:
     series: list[Series] = field(default_factory=list)
 
 
-def query_logs(incident: Incident, service: str, query: str, severity: str) -> Reading:
-    if service in incident.case.unlogged:
-        return Reading(f"Logs of {service}: {NO_LOGS}.", [f"{service} logs"])
+def query_logs(incident: Incident, service: str, query: str, severity: str) -> ToolResult:
+    if service in incident.facts.unlogged:
+        return ToolResult(f"Logs of {service}: {NO_LOGS}.", [f"{service} logs"])
     lines = incident.logs(service, LEVELS.get(severity, 0))
     for word in set(query.split()):
         lines = [line for line in lines if word in f"{line.level} {line.message}".lower()]
@@ -43,25 +50,27 @@ def query_logs(incident: Incident, service: str, query: str, severity: str) -> R
     if len(lines) > MAX_LINES:
         title += f" These are the latest {MAX_LINES}; narrow the query to see others."
         lines = lines[-MAX_LINES:]
-    return _with_lines("\n".join([title, *map(_log_row, lines)]), incident.case, service, lines)
+    return _with_lines("\n".join([title, *map(_log_row, lines)]), incident.facts, service, lines)
 
 
 def _log_row(line: LogLine) -> str:
     return f"{clock(line.time)} {_TAGS[line.level]} {line.message}"
 
 
-def _with_lines(text: str, case: Case, service: str, shown: Sequence[LogLine]) -> Reading:
+def _with_lines(
+    text: str, facts: IncidentFacts, service: str, shown: Sequence[LogLine]
+) -> ToolResult:
     lowered = text.lower()
-    return Reading(
+    return ToolResult(
         text,
         [(service, line.time, line.message) for line in shown if line.level in _ABNORMAL_LEVELS],
-        [(service, callee) for callee in case.dependencies[service] if callee in lowered],
-        ["fault" for line in shown if line.telling],
+        [(service, callee) for callee in facts.dependencies[service] if callee in lowered],
+        ["fault" for line in shown if line.shows_cause],
     )
 
 
-def query_metrics(incident: Incident, service: str, metric: str) -> Reading:
-    case = incident.case
+def query_metrics(incident: Incident, service: str, metric: str) -> ToolResult:
+    facts = incident.facts
     rows, abnormal, clues, charts = [f"Metrics of {service}:"], [], [], []
     shown_times: list[int] = []
     for name in METRIC_UNITS if metric == "all" else (metric,):
@@ -75,13 +84,13 @@ def query_metrics(incident: Incident, service: str, metric: str) -> Reading:
             shown_times = times
         unit = METRIC_UNITS[name]
         rows.append(f"{name} ({unit}): {' '.join([f'{value:g}' for _, value in samples])}")
-        points = [[(time - case.now) / MINUTE, value] for time, value in samples]
+        points = [[(time - facts.now) / MINUTE, value] for time, value in samples]
         charts.append(Series(f"{service} {name}", unit, points))
         if _is_abnormal(name, samples):
             abnormal.append(f"{service} {name}")
-        if service == case.answer.service and name in case.answer.metrics:
+        if service == facts.answer.service and name in facts.answer.metrics:
             clues.append("fault")
-    return Reading("\n".join(rows), abnormal, clues=clues, series=charts)
+    return ToolResult("\n".join(rows), abnormal, clues=clues, series=charts)
 
 
 def _is_abnormal(metric: str, samples: Samples) -> bool:
@@ -89,32 +98,32 @@ def _is_abnormal(metric: str, samples: Samples) -> bool:
     return max(values) >= min(_LIMITS[metric], 1.5 * min(values) + _SWINGS[metric])
 
 
-def get_service_status(incident: Incident, service: str) -> Reading:
+def get_service_status(incident: Incident, service: str) -> ToolResult:
     status = incident.status(service)
     last = incident.logs(service, LEVELS["error"])[-1:]
     rows = [
-        f"Status of {service} ({incident.case.roles[service]}): {status.health}",
+        f"Status of {service} ({incident.facts.roles[service]}): {status.health}",
         *status.details,
         f"Last error: {_log_row(last[0]) if last else 'none'}",
     ]
-    reading = _with_lines("\n".join(rows), incident.case, service, last)
+    result = _with_lines("\n".join(rows), incident.facts, service, last)
     if status.health != "healthy":
-        reading.abnormal = [*reading.abnormal, f"{service} health"]
-    return reading
+        result.abnormal = [*result.abnormal, f"{service} health"]
+    return result
 
 
-def get_dependency_map(incident: Incident, service: str) -> Reading:
-    case = incident.case
-    names = [service] if service else sorted(case.dependencies)
-    links = [(name, callee) for name in names for callee in case.dependencies[name]]
+def get_dependency_map(incident: Incident, service: str) -> ToolResult:
+    facts = incident.facts
+    names = [service] if service else sorted(facts.dependencies)
+    links = [(name, callee) for name in names for callee in facts.dependencies[name]]
     rows = [
-        f"{name} ({case.roles[name]}) calls {_listed(case.dependencies[name])}" for name in names
+        f"{name} ({facts.roles[name]}) calls {_listed(facts.dependencies[name])}" for name in names
     ]
     if service:
-        callers = callers_of(case.dependencies)[service]
+        callers = callers_of(facts.dependencies)[service]
         links += ((caller, service) for caller in callers)
         rows.append(f"{service} is called by {_listed(callers)}")
-    return Reading("\n".join(["Dependencies:", *rows]), links=links)
+    return ToolResult("\n".join(["Dependencies:", *rows]), links=links)
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -122,7 +131,7 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(sorted(names)) or "nothing"
 
 
-def consult_runbook(_: Incident, topic: str) -> Reading:
+def consult_runbook(_: Incident, topic: str) -> ToolResult:
     """The same pages in every incident, so they cannot give one away."""
     pages, words = table("faults"), topic.replace("_", " ").replace("-", " ")
     found = [name for name in FAULTS if name.replace("_", " ") in words] or [
@@ -131,9 +140,9 @@ def consult_runbook(_: Incident, topic: str) -> Reading:
         if words in name.split("_") or any(cue in words for cue in pages[name]["cues"])
     ]
     if found:
-        return Reading("\n".join(_runbook(name, pages[name]["runbook"]) for name in found[:3]))
+        return ToolResult("\n".join(_runbook(name, pages[name]["runbook"]) for name in found[:3]))
     method = table("telemetry")["method"]
-    return Reading(f"Runbook, triage: {method}\nOther topics: {', '.join(FAULTS)}.")
+    return ToolResult(f"Runbook, triage: {method}\nOther topics: {', '.join(FAULTS)}.")
 
 
 def _runbook(name: str, signs: str) -> str:
@@ -146,22 +155,22 @@ def _runbook(name: str, signs: str) -> str:
     return f"Runbook, {name}: {signs} {' '.join(steps)}"
 
 
-def check_recent_changes(incident: Incident, service: str) -> Reading:
+def check_recent_changes(incident: Incident, service: str) -> ToolResult:
     changes = incident.changes(service or None)
     title = f"Recent changes to {service or 'all services'}: {len(changes) or 'none'}."
-    culprit = incident.case.answer.service
+    culprit = incident.facts.answer.service
     hidden, shown = changes[:-MAX_LINES], changes[-MAX_LINES:]
     if hidden:
         title += f" These are the latest {MAX_LINES}."
     rows = [f"{clock(each.time)} {each.service} {each.kind} {each.summary}" for each in shown]
     # Finding that the culprit had no change is evidence too: it rules a rollback out.
     covered = service == culprit or not (service or any(each.service == culprit for each in hidden))
-    return Reading("\n".join([title, *rows]), shown, clues=["changes"] if covered else [])
+    return ToolResult("\n".join([title, *rows]), shown, clues=["changes"] if covered else [])
 
 
-READERS: dict[str, Callable[..., Reading]] = {
-    reader.__name__: reader
-    for reader in (
+DIAGNOSTICS: dict[str, Callable[..., ToolResult]] = {
+    tool.__name__: tool
+    for tool in (
         query_logs,
         query_metrics,
         get_service_status,

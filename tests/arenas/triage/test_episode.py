@@ -4,10 +4,10 @@ import jsonschema
 import pytest
 
 from sentinel_env import InvalidInputError, make
-from sentinel_env.arenas.triage.environment import TriageEpisode
-from sentinel_env.arenas.triage.incident import Answer
+from sentinel_env.arenas.triage.episode import TriageEpisode
+from sentinel_env.arenas.triage.episode.diagnostics import DIAGNOSTICS
 from sentinel_env.arenas.triage.models import TriageAction
-from sentinel_env.arenas.triage.readings import READERS
+from sentinel_env.arenas.triage.models.incident import Answer
 from sentinel_env.arenas.triage.spec import SPEC
 from support.triage import EXAMPLE, call, output, played, started
 
@@ -67,8 +67,8 @@ def test_nothing_before_the_end_depends_on_the_answer():
     incident = started(task_id=3, seed=5).episode.incident
     calls = [
         TriageAction(tool_name=tool, parameters={"service": service})
-        for service in incident.case.roles
-        for tool in READERS
+        for service in incident.facts.roles
+        for tool in DIAGNOSTICS
     ]
 
     def transcript():
@@ -80,8 +80,8 @@ def test_nothing_before_the_end_depends_on_the_answer():
         ]
 
     before = transcript()
-    other = Answer(incident.case.alerting, "clock_skew", "resync_clock", ("cpu",))
-    incident.case = dataclasses.replace(incident.case, answer=other)
+    other = Answer(incident.facts.alerting, "clock_skew", "resync_clock", ("cpu",))
+    incident.facts = dataclasses.replace(incident.facts, answer=other)
     assert transcript() == before
 
 

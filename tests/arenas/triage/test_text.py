@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from sentinel_env import InvalidInputError
 from sentinel_env.arenas.triage.models import TriageAction
-from sentinel_env.arenas.triage.prompts import format_reply, parse_reply, render_prompt
+from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.arenas.triage.rules import FAULTS, REMEDIES
-from sentinel_env.arenas.triage.tools import TOOLS
+from sentinel_env.arenas.triage.text import format_reply, parse_reply, render_prompt
 from support.triage import EXAMPLE, output, started
 
 LOGS = TriageAction(tool_name="query_logs", parameters={"service": "cart-api", "query": "no space"})

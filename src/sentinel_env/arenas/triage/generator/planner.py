@@ -8,8 +8,8 @@ an incident swaps their timing and nothing else.
 from functools import cache
 from typing import NamedTuple
 
-from sentinel_env.arenas.triage.phrasing import table
-from sentinel_env.arenas.triage.plan import Fault, Plan
+from sentinel_env.arenas.triage.generator.phrasing import table
+from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan
 from sentinel_env.arenas.triage.rules import FAULTS, HOUR, MINUTE, SCENARIOS, TASKS
 from sentinel_env.core.draws import Draws, stream
 
@@ -35,7 +35,7 @@ _KINDS_ON = {
 }
 
 
-class _Estate:
+class _ServiceGraph:
     """A service graph under construction."""
 
     def __init__(self, draws: Draws, split: str, index: int) -> None:
@@ -82,13 +82,13 @@ class _Estate:
         return added
 
 
-def generate(task: str, split: str, seed: int, *, twin: bool = False) -> Plan:
+def generate(task: str, split: str, seed: int, *, twin: bool = False) -> IncidentPlan:
     draws, shape = Draws(seed, f"triage/{task}/{split}"), SHAPES[task]
     index = draws.below(len(table("estates")["estates"][split]))
-    estate = _Estate(draws, split, index)
+    graph = _ServiceGraph(draws, split, index)
     alert_time, lag = draws.between(4 * HOUR, 23 * HOUR), draws.between(20, 50)
     depth = draws.choice(shape.depths)
-    trunk, branches, kinds = _lay_out_suspects(draws, estate, depth)
+    trunk, branches, kinds = _lay_out_suspects(draws, graph, depth)
 
     vague = depth > 1 and draws.chance(0.5)
     onset = alert_time - depth * lag - draws.between(2 * MINUTE, 3 * MINUTE)
@@ -99,21 +99,21 @@ def generate(task: str, split: str, seed: int, *, twin: bool = False) -> Plan:
     _mistime(draws, faults[draws.below(2) ^ twin], alert_time, reach=len(branches[0]))
     for _ in range(draws.between(*shape.herrings)):
         kind = draws.choice(_KINDS)
-        service = estate.add(draws.choice(FAULTS[kind].hosts), draws.choice((trunk[0], trunk[-1])))
+        service = graph.add(draws.choice(FAULTS[kind].hosts), draws.choice((trunk[0], trunk[-1])))
         faults.append(_fault(draws, kind, service, onset, vague=False))
         _mistime(draws, faults[-1], alert_time, reach=1)
 
-    bystanders = estate.add_bystanders(draws.between(*shape.bystanders))
-    callers = [estate.add("app", None) for _ in range(draws.between(*shape.callers))]
+    bystanders = graph.add_bystanders(draws.between(*shape.bystanders))
+    callers = [graph.add("app", None) for _ in range(draws.between(*shape.callers))]
     for caller in callers:
-        estate.dependencies[caller].append(draws.choice(trunk))
-    return Plan(
+        graph.dependencies[caller].append(draws.choice(trunk))
+    return IncidentPlan(
         key=draws.below(2**63),
         split=split,
         words=_words(split, index),
-        roles=estate.roles,
-        dependencies=estate.dependencies,
-        alerting=estate.front,
+        roles=graph.roles,
+        dependencies=graph.dependencies,
+        alerting=graph.front,
         symptom=draws.choice(("error_rate", "latency")),
         alert_time=alert_time,
         now=alert_time + draws.between(9 * MINUTE, 12 * MINUTE),
@@ -128,7 +128,7 @@ def generate(task: str, split: str, seed: int, *, twin: bool = False) -> Plan:
 
 
 def _lay_out_suspects(
-    draws: Draws, estate: _Estate, depth: int
+    draws: Draws, graph: _ServiceGraph, depth: int
 ) -> tuple[list[str], list[list[str]], list[str]]:
     """A trunk from the alert, a branch from its end to each suspect, and the suspects' kinds.
 
@@ -136,12 +136,12 @@ def _lay_out_suspects(
     """
     if depth <= 1:
         host = draws.choice(("app", "database")) if depth else "app"
-        trunk = [estate.front, *estate.chain(estate.front, depth, host)]
+        trunk = [graph.front, *graph.chain(graph.front, depth, host)]
         return trunk, [[], []], draws.sample(_KINDS_ON[host], 2)
     length = draws.between(1, min(depth - 1, 3) if depth > 2 else 2)
-    trunk = [estate.front, *estate.chain(estate.front, depth - length)]
+    trunk = [graph.front, *graph.chain(graph.front, depth - length)]
     kinds = draws.sample(_KINDS, 2)
-    branches = [estate.chain(trunk[-1], length, draws.choice(FAULTS[kind].hosts)) for kind in kinds]
+    branches = [graph.chain(trunk[-1], length, draws.choice(FAULTS[kind].hosts)) for kind in kinds]
     return trunk, branches, kinds
 
 
@@ -190,7 +190,7 @@ def _words(split: str, index: int) -> dict[str, list[str]]:
     return {**names["words"][split], "table": names["estates"][split][index]["table"]}
 
 
-def named_plan(name: str) -> Plan:
+def named_plan(name: str) -> IncidentPlan:
     """One of the named incidents, which is the same under every seed."""
     given = dict(table("scenarios")[name])
     key, alert_time = stream(0, f"triage/{name}"), 14 * HOUR + 7 * MINUTE
@@ -198,7 +198,7 @@ def named_plan(name: str) -> Plan:
     for fault in faults:
         fault.start += alert_time
         fault.end = fault.end and fault.end + alert_time
-    return Plan(
+    return IncidentPlan(
         key=key,
         split="train",
         words=_words("train", 0),

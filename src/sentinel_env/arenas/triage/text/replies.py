@@ -1,45 +1,15 @@
-"""The on-call agent's prompt, and the reading of its reply."""
+"""Reading a tool call from a model's reply, and writing one."""
 
 import json
 import re
 from collections.abc import Iterator
-from textwrap import shorten
 from typing import Any
 
-from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
-from sentinel_env.arenas.triage.rules import DESTRUCTIVE, FAULTS, REMEDIES
-from sentinel_env.arenas.triage.tools import SUBMIT, TOOLS, ToolRules
+from sentinel_env.arenas.triage.models import TriageAction
+from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import validate
 from sentinel_env.core.replies import json_objects, only_one
-
-
-def _signature(name: str, tool: ToolRules) -> str:
-    parts = []
-    for key, parameter in tool.parameters.items():
-        part = f"{key}={'|'.join(parameter.choices) if name != SUBMIT else ''}".rstrip("=")
-        parts.append(part if parameter.default is None else f"[{part}]")
-    return f"- {name} {' '.join(parts)}: {tool.description}"
-
-
-_RULES = "\n".join(
-    [
-        "You are on call. Find what caused this alert, and fix it, in few tool calls.",
-        "Not all trouble is the cause: compare when it began with when the alert fired.",
-        "",
-        "Tools:",
-        *(_signature(name, tool) for name, tool in TOOLS.items()),
-        "",
-        "affected_service is the service where the fault is. root_cause is one of:",
-        *(f"- {name}: {kind.meaning}" for name, kind in FAULTS.items()),
-        f"recommendation is one of: {', '.join(REMEDIES[: -len(DESTRUCTIVE)])}; "
-        f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}.",
-        "If a change set the fault off, undo that change. Name exactly one kind and one remedy; "
-        "notes may follow a colon.",
-        "Full marks need evidence that you retrieved: the fault's own signs, that service's recent "
-        "changes, and how the alerting service depends on it.",
-    ]
-)
 
 _MAX_LINE = 4000
 _MAX_CALL_LINES = 32
@@ -50,26 +20,6 @@ _CALL = re.compile(
 )
 _ARGUMENT = re.compile(r"""[\s,]*(\w+) ?= ?("(?:[^"\\]|\\.)*"|'[^']*'|[^\s,"']+)""")
 _PLAIN = re.compile(r"[\w-]+")
-
-
-def render_prompt(observation: TriageObservation) -> str:
-    lines = [
-        _RULES,
-        "",
-        observation.incident_summary,
-        f"Services: {', '.join(observation.services)}",
-    ]
-    for call in observation.history:
-        lines += ["", f"> {call.call}", call.output]
-    if observation.last_action_error and observation.last_action_error not in lines[-1]:
-        lines.append(observation.last_action_error)
-    lines += [
-        "",
-        f"Steps left: {observation.max_steps - observation.step_number}, "
-        f"counting {SUBMIT}. Reply with one call alone on a line, in this form:",
-        f"query_logs service={observation.alerting_service} severity=warn",
-    ]
-    return "\n".join(lines)
 
 
 def parse_reply(reply: str) -> TriageAction:
@@ -138,11 +88,3 @@ def format_reply(action: TriageAction) -> str:
         if action.tool_name in TOOLS:
             return " ".join(words)
     return action.model_dump_json()
-
-
-def narrate(_: TriageObservation, after: TriageObservation) -> dict[str, str]:
-    """A step in `play`: how it was judged, and the last line of its output."""
-    kind = next(iter(after.reward_breakdown))
-    if kind == "service":
-        kind = "resolved" if after.reward_breakdown["recovery"] == 1 else "unresolved"
-    return {"result": kind, "last line": shorten(after.tool_output.rpartition("\n")[2], 70)}

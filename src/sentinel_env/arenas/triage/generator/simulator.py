@@ -7,11 +7,13 @@ nothing and a reset stays cheap.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sentinel_env.arenas.triage.changelog import changelog
-from sentinel_env.arenas.triage.incident import (
+from sentinel_env.arenas.triage.generator.changelog import changelog
+from sentinel_env.arenas.triage.generator.phrasing import TemplateFiller, templates
+from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan
+from sentinel_env.arenas.triage.models.incident import (
     Answer,
-    Case,
     Change,
+    IncidentFacts,
     LogLine,
     Samples,
     Status,
@@ -19,8 +21,6 @@ from sentinel_env.arenas.triage.incident import (
     clock,
     walk,
 )
-from sentinel_env.arenas.triage.phrasing import Slots, templates
-from sentinel_env.arenas.triage.plan import Fault, Plan
 from sentinel_env.arenas.triage.rules import CARRY, FAULTS, HOUR, LEVELS, MINUTE, UNDO
 from sentinel_env.core.draws import draw, stream
 
@@ -42,7 +42,7 @@ _FAULT_JITTER = 0.04
 _LEAK_SECONDS = 8 * MINUTE
 
 
-class Hit(NamedTuple):
+class Impact(NamedTuple):
     """One fault as one service feels it: through the dependency `via`, unless `hops` is 0."""
 
     fault: Fault
@@ -53,18 +53,18 @@ class Hit(NamedTuple):
 
 
 class Simulation:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: IncidentPlan) -> None:
         self.plan = plan
-        self._hits: dict[str, list[Hit]] = {}
+        self._impacts: dict[str, list[Impact]] = {}
         callers = callers_of(plan.dependencies)
         for fault in plan.faults:
             for name, (hops, via) in walk(callers, fault.service).items():
                 if fault.reach is None or hops <= fault.reach:
-                    hit = Hit(
+                    impact = Impact(
                         fault, hops, via, fault.start + hops * plan.lag, fault.end or plan.now
                     )
-                    self._hits.setdefault(name, []).append(hit)
-        self.case = Case(
+                    self._impacts.setdefault(name, []).append(impact)
+        self.facts = IncidentFacts(
             summary=self._alert(),
             alerting=plan.alerting,
             alert_time=plan.alert_time,
@@ -90,47 +90,47 @@ class Simulation:
         if lowest > LEVELS["error"]:
             return []
         stem = service.rpartition("-")[0]
-        slots = Slots(stream(plan.key, service), plan.words, service=service, stem=stem)
+        filler = TemplateFiller(stream(plan.key, service), plan.words, service=service, stem=stem)
         if service in plan.noisy:
-            chatter = 8 + slots.below(5)
+            chatter = 8 + filler.below(5)
         else:
             # Where logs are lost, the status's last error is the only lead, so it is kept true.
-            chatter = 0 if service in plan.unlogged else slots.below(3) // 2
+            chatter = 0 if service in plan.unlogged else filler.below(3) // 2
         # Worst first, so that leaving the milder levels out changes no other line.
         background = (
             ("error", ("chatter",), chatter),
-            ("warn", ("warnings",), slots.below(3)),
-            ("info", ("routine", plan.roles[service]), 4 + slots.below(4)),
+            ("warn", ("warnings",), filler.below(3)),
+            ("info", ("routine", plan.roles[service]), 4 + filler.below(4)),
         )
         lines: list[LogLine] = []
         for level, where, count in background:
             if count and LEVELS[level] >= lowest:
                 choices = templates(plan.split, "telemetry", *where)
                 lines += [
-                    LogLine(plan.now - slots.below(HOUR), level, slots.fill(choices))
+                    LogLine(plan.now - filler.below(HOUR), level, filler.fill(choices))
                     for _ in range(count)
                 ]
-        for hit in self._hits.get(service, ()):
-            lines += self._errors(service, hit)
+        for impact in self._impacts.get(service, ()):
+            lines += self._errors(service, impact)
         lines.sort()
         return lines
 
-    def _errors(self, service: str, hit: Hit) -> Iterator[LogLine]:
-        plan, fault = self.plan, hit.fault
-        if hit.hops:
-            slots = Slots(stream(fault.key, service), plan.words, callee=hit.via)
-            choices = templates(plan.split, "telemetry", "symptoms", plan.roles[hit.via])
+    def _errors(self, service: str, impact: Impact) -> Iterator[LogLine]:
+        plan, fault = self.plan, impact.fault
+        if impact.hops:
+            filler = TemplateFiller(stream(fault.key, service), plan.words, callee=impact.via)
+            choices = templates(plan.split, "telemetry", "symptoms", plan.roles[impact.via])
         else:
-            slots = Slots(fault.key, plan.words, service=service, **fault.words)
+            filler = TemplateFiller(fault.key, plan.words, service=service, **fault.words)
             where = ("telemetry", "vague") if fault.vague else ("faults", fault.kind, "logs")
             choices = [fault.message] if fault.message else templates(plan.split, *where)
-        telling = fault.reach is None and not hit.hops and not fault.vague
+        shows_cause = fault.reach is None and not impact.hops and not fault.vague
         # A fault repeats one message, and a caller meets a failing dependency in two ways.
-        first, count = slots.below(len(choices)), 3 + slots.below(2)
+        first, count = filler.below(len(choices)), 3 + filler.below(2)
         for index in range(count):
-            time = hit.start + (hit.end - hit.start) * index // (count - 1)
-            message = choices[first - index % 2 if hit.hops else first].format_map(slots)
-            yield LogLine(time - slots.below(75) if index else time, "error", message, telling)
+            time = impact.start + (impact.end - impact.start) * index // (count - 1)
+            message = choices[first - index % 2 if impact.hops else first].format_map(filler)
+            yield LogLine(time - filler.below(75) if index else time, "error", message, shows_cause)
 
     def samples(self, service: str, metric: str) -> Samples:
         times = list(range(self.plan.now - HOUR, self.plan.now + 1, SAMPLE_EVERY))
@@ -147,16 +147,16 @@ class Simulation:
         if service in plan.noisy:
             base *= _NOISY_FACTORS.get(metric, 1)
         rises = [0.0] * len(times)
-        for hit in self._hits.get(service, ()):
+        for impact in self._impacts.get(service, ()):
             if metric in ("error_rate", "latency"):
-                rise, ramp = peak * self._strength(service, hit) * sensitivity, 1
-            elif not hit.hops and FAULTS[hit.fault.kind].metric == metric:
+                rise, ramp = peak * self._strength(service, impact) * sensitivity, 1
+            elif not impact.hops and FAULTS[impact.fault.kind].metric == metric:
                 rise, ramp = peak - base, _LEAK_SECONDS if metric == "memory" else 1
             else:
                 continue
             for index, time in enumerate(times):
-                if hit.start <= time <= hit.end:
-                    rises[index] += rise * min(1, 0.6 + 0.4 * (time - hit.start) / ramp)
+                if impact.start <= time <= impact.end:
+                    rises[index] += rise * min(1, 0.6 + 0.4 * (time - impact.start) / ramp)
         noise, ceiling = draw(bits, 0), {"latency": 30_000, "connections": peak}.get(metric, 100)
         scale, values = 10 if metric == "error_rate" else 1, []
         for time, rise in zip(times, rises, strict=True):
@@ -166,12 +166,12 @@ class Simulation:
             values.append(int(min(ceiling, value) * scale + 0.5) / scale)
         return values
 
-    def _strength(self, service: str, hit: Hit) -> float:
-        if hit.fault.reach is None:
-            return CARRY**hit.hops
+    def _strength(self, service: str, impact: Impact) -> float:
+        if impact.fault.reach is None:
+            return CARRY**impact.hops
         if service == self.plan.alerting:
             return _BELOW_ALERT_STRENGTH
-        return _HERRING_STRENGTH ** (1 + hit.hops)
+        return _HERRING_STRENGTH ** (1 + impact.hops)
 
     def status(self, service: str) -> Status:
         now, bits = self.plan.now, stream(self.plan.key, f"{service} status")
@@ -183,9 +183,9 @@ class Simulation:
         ready = max(1, round(replicas * (1 - errors / 100)))
         starts = [change.time for change in self.changes(service) if change.kind == "deploy"]
         starts += (
-            hit.end - 75
-            for hit in self._hits.get(service, ())
-            if not hit.hops and hit.fault.kind in ("memory_leak", "bad_config")
+            impact.end - 75
+            for impact in self._impacts.get(service, ())
+            if not impact.hops and impact.fault.kind in ("memory_leak", "bad_config")
         )
         uptime = f"{(now - max(starts)) // MINUTE}m" if starts else f"{2 + (bits >> 8) % 40}d"
         return Status(
@@ -200,7 +200,7 @@ class Simulation:
         return changelog(self.plan, service)
 
 
-def _answer(plan: Plan) -> Answer:
+def _answer(plan: IncidentPlan) -> Answer:
     cause = plan.cause
     kind = FAULTS[cause.kind]
     remedy = UNDO[cause.trigger] if cause.trigger else kind.fix

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.arenas.triage.rules import SCENARIOS
-from sentinel_env.arenas.triage.tools import TOOLS
 from sentinel_env.core.fields import FreeText, Label, Lower, clip_text
 from sentinel_env.core.models import Action, Observation, Options, State
 

@@ -16,7 +16,7 @@ class Parameter(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class ToolRules(NamedTuple):
+class ToolDefinition(NamedTuple):
     description: str
     parameters: Mapping[str, Parameter]
 
@@ -41,7 +41,7 @@ _SERVICE = Parameter("A name from the observation's services.")
 _ANY_SERVICE = Parameter("A name from the observation's services. Leave it out for all.", "")
 
 TOOLS = {
-    "query_logs": ToolRules(
+    "query_logs": ToolDefinition(
         "Search a service's recent logs.",
         {
             "service": _SERVICE,
@@ -49,25 +49,27 @@ TOOLS = {
             "severity": Parameter("The lowest level to show.", "all", ("all", *LEVELS)),
         },
     ),
-    "query_metrics": ToolRules(
+    "query_metrics": ToolDefinition(
         "Get a service's metrics as time series.",
         {
             "service": _SERVICE,
             "metric": Parameter("The series to show.", "all", ("all", *METRIC_UNITS)),
         },
     ),
-    "get_service_status": ToolRules(
+    "get_service_status": ToolDefinition(
         "Get a service's health, uptime and last error.", {"service": _SERVICE}
     ),
-    "get_dependency_map": ToolRules("See which services call which.", {"service": _ANY_SERVICE}),
-    "consult_runbook": ToolRules(
+    "get_dependency_map": ToolDefinition(
+        "See which services call which.", {"service": _ANY_SERVICE}
+    ),
+    "consult_runbook": ToolDefinition(
         "Read how to recognise and fix a kind of fault.",
         {"topic": Parameter("A fault kind, a word such as memory, or triage for the method.")},
     ),
-    "check_recent_changes": ToolRules(
+    "check_recent_changes": ToolDefinition(
         "List recent deploys, configuration changes and feature flags.", {"service": _ANY_SERVICE}
     ),
-    SUBMIT: ToolRules(
+    SUBMIT: ToolDefinition(
         "Name the root cause and apply a remedy. This ends the episode.",
         {
             "root_cause": Parameter("The kind of fault.", None, tuple(FAULTS)),

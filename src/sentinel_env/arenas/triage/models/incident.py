@@ -13,12 +13,12 @@ Samples = Sequence[tuple[int, float]]
 
 
 class LogLine(NamedTuple):
-    """`telling` marks a line that shows the root cause. It is never sent."""
+    """`shows_cause` marks a line that shows the root cause. It is never sent."""
 
     time: int
     level: str
     message: str
-    telling: bool = False
+    shows_cause: bool = False
 
 
 class Change(NamedTuple):
@@ -45,7 +45,7 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class IncidentFacts:
     """The facts that an episode needs from its first step."""
 
     summary: str
@@ -60,10 +60,10 @@ class Case:
 
 
 class Incident(Protocol):
-    """A case and its telemetry. Every list is oldest first."""
+    """An incident's facts and its telemetry. Every list is oldest first."""
 
     @property
-    def case(self) -> Case: ...
+    def facts(self) -> IncidentFacts: ...
 
     def logs(self, service: str, lowest: int) -> Sequence[LogLine]:
         """The lines whose rank in LEVELS is `lowest` or more."""

@@ -1,17 +1,17 @@
 """An incident that a team wrote down, checked and made playable."""
 
-from sentinel_env.arenas.triage.incident import (
+from sentinel_env.arenas.triage.loaders.incident_file import IncidentEntry, LogEntry
+from sentinel_env.arenas.triage.loaders.times import read_times
+from sentinel_env.arenas.triage.models.incident import (
     Answer,
-    Case,
     Change,
+    IncidentFacts,
     LogLine,
     Samples,
     Status,
     clock,
 )
-from sentinel_env.arenas.triage.incident_file import IncidentEntry, LogEntry
 from sentinel_env.arenas.triage.rules import LEVELS, MINUTE
-from sentinel_env.arenas.triage.written_times import read_times
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 
 
@@ -26,7 +26,9 @@ class WrittenIncident:
         self._logs = {
             service: sorted(
                 (
-                    LogLine(at[line.time], line.level, line.message, _tells(entry, service, line))
+                    LogLine(
+                        at[line.time], line.level, line.message, _shows_cause(entry, service, line)
+                    )
                     for line in lines
                 ),
                 key=lambda line: line.time,
@@ -37,7 +39,7 @@ class WrittenIncident:
             Change(at[each.time], each.service, each.kind, each.summary) for each in entry.changes
         )
         now = max(at.values())
-        self.case = Case(
+        self.facts = IncidentFacts(
             summary=f"Alert at {clock(at[alert.time])} UTC. {alert.summary.rstrip('.')}. "
             f"It is now {clock(now)}.",
             alerting=alert.service,
@@ -67,7 +69,7 @@ class WrittenIncident:
         return sorted((self._times[at], value) for at, value in values.items() if value is not None)
 
     def status(self, service: str) -> Status:
-        given, since = self._entry.services[service], self.case.alert_time - 5 * MINUTE
+        given, since = self._entry.services[service], self.facts.alert_time - 5 * MINUTE
         failing = any(line.time >= since for line in self.logs(service, LEVELS["error"]))
         health = given.health or ("degraded" if failing else "healthy")
         return Status(health, [given.status] if given.status else [])
@@ -80,7 +82,7 @@ def _is_error(level: str) -> bool:
     return LEVELS[level] >= LEVELS["error"]
 
 
-def _tells(entry: IncidentEntry, service: str, line: LogEntry) -> bool:
+def _shows_cause(entry: IncidentEntry, service: str, line: LogEntry) -> bool:
     """Whether a line is evidence. With none named, every error of the culprit is."""
     evidence = entry.answer.evidence
     if service != entry.answer.service:
@@ -121,7 +123,7 @@ def _check_evidence(entry: IncidentEntry) -> None:
             raise InvalidInputError(f"answer.evidence.metrics: {service} has no {metric} metric")
     if entry.services[service].logs_lost:
         lines = [line for line in lines if _is_error(line.level)][-1:]
-    if not evidence.metrics and not any(_tells(entry, service, line) for line in lines):
+    if not evidence.metrics and not any(_shows_cause(entry, service, line) for line in lines):
         raise InvalidInputError(
             f"answer.evidence: no tool would show the fault; give {service} an ERROR line, "
             "or name the logs or metrics that show it"

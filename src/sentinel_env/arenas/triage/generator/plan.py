@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sentinel_env.arenas.triage.incident import Graph
+from sentinel_env.arenas.triage.models.incident import Graph
 
 
 @dataclass(slots=True)
@@ -28,7 +28,7 @@ class Fault:
 
 
 @dataclass(slots=True, kw_only=True)
-class Plan:
+class IncidentPlan:
     """All that the simulator needs. `lag` is the seconds that trouble takes to cross one hop."""
 
     key: int

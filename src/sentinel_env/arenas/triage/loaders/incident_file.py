@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from sentinel_env.arenas.triage.models.tools import SPELLINGS
 from sentinel_env.arenas.triage.rules import (
     DESTRUCTIVE,
     FAULTS,
@@ -14,7 +15,6 @@ from sentinel_env.arenas.triage.rules import (
     REMEDIES,
     UNDO,
 )
-from sentinel_env.arenas.triage.tools import SPELLINGS
 from sentinel_env.core.errors import quote
 from sentinel_env.core.fields import Input, Label, Lower, NotBool, clip_text
 from sentinel_env.core.files import field_name

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sentinel_env.arenas.triage.incident_file import FORMAT_VERSION, IncidentEntry
-from sentinel_env.arenas.triage.written import WrittenIncident
+from sentinel_env.arenas.triage.loaders.incident_file import FORMAT_VERSION, IncidentEntry
+from sentinel_env.arenas.triage.loaders.written import WrittenIncident
 from sentinel_env.core.documents import read_document
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import validate

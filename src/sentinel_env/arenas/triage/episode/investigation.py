@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from typing import Any
 
 from sentinel_env.arenas.triage import rules
-from sentinel_env.arenas.triage.generator import generate, named_plan
+from sentinel_env.arenas.triage.episode.diagnostics import DIAGNOSTICS, ToolResult
+from sentinel_env.arenas.triage.generator import Simulation, generate, named_plan
 from sentinel_env.arenas.triage.grader import UNRESOLVED, Grade, Resolution, grade
-from sentinel_env.arenas.triage.incident import Incident, clock
 from sentinel_env.arenas.triage.models import (
     Call,
     Series,
@@ -14,10 +14,9 @@ from sentinel_env.arenas.triage.models import (
     TriageObservation,
     TriageOptions,
 )
-from sentinel_env.arenas.triage.prompts import format_reply
-from sentinel_env.arenas.triage.readings import READERS, Reading
-from sentinel_env.arenas.triage.simulator import Simulation
-from sentinel_env.arenas.triage.tools import SUBMIT, TOOLS, check_call
+from sentinel_env.arenas.triage.models.incident import Incident, clock
+from sentinel_env.arenas.triage.models.tools import SUBMIT, TOOLS, check_call
+from sentinel_env.arenas.triage.text import format_reply
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
 
@@ -28,8 +27,8 @@ class TriageEpisode:
     """The answer and `_clues` are hidden: nothing reads them until a resolution is graded."""
 
     def __init__(self, incident: Incident) -> None:
-        self.incident, self.case = incident, incident.case
-        self._services = sorted(self.case.roles)
+        self.incident, self.facts = incident, incident.facts
+        self._services = sorted(self.facts.roles)
         self._history: list[Call] = []
         self._series: list[Series] = []
         self._calls_made: set[tuple[str, ...]] = set()
@@ -47,39 +46,41 @@ class TriageEpisode:
     def act(self, action: TriageAction) -> list[RewardEvent]:
         tool, written = action.tool_name, format_reply(action)
         try:
-            given = check_call(tool, action.parameters, self.case.roles)
+            given = check_call(tool, action.parameters, self.facts.roles)
         except InvalidInputError as error:
-            return self._charge("invalid", written, Reading(f"Invalid action. {error}"), str(error))
+            return self._charge(
+                "invalid", written, ToolResult(f"Invalid action. {error}"), str(error)
+            )
         if tool == SUBMIT:
             return self._submit(written, given)
-        reading = READERS[tool](self.incident, *given.values())
-        return self._charge(self._judge((tool, *given.values()), reading), written, reading)
+        result = DIAGNOSTICS[tool](self.incident, *given.values())
+        return self._charge(self._judge((tool, *given.values()), result), written, result)
 
     def waste(self) -> list[RewardEvent]:
-        reading = Reading("Invalid action. The reply held no single tool call.")
-        return self._charge("invalid", "(unreadable)", reading)
+        result = ToolResult("Invalid action. The reply held no single tool call.")
+        return self._charge("invalid", "(unreadable)", result)
 
-    def _judge(self, call: tuple[str, ...], reading: Reading) -> str:
-        """Take in a reading. Rewording a query to see the same trouble again is a repeat."""
+    def _judge(self, call: tuple[str, ...], result: ToolResult) -> str:
+        """Take in a tool's result. Rewording a query to see the same trouble again is a repeat."""
         if call in self._calls_made:
             return "repeated"
         known = len(self._abnormal)
         self._calls_made.add(call)
-        self._abnormal.update(reading.abnormal)
-        self._links.update(reading.links)
-        self._clues.update(reading.clues)
-        if not reading.abnormal:
+        self._abnormal.update(result.abnormal)
+        self._links.update(result.links)
+        self._clues.update(result.clues)
+        if not result.abnormal:
             return "irrelevant"
         return "relevant" if len(self._abnormal) > known else "repeated"
 
     def _charge(
-        self, kind: str, call: str, reading: Reading, error: str | None = None
+        self, kind: str, call: str, result: ToolResult, error: str | None = None
     ) -> list[RewardEvent]:
         terms = {kind: rules.CALL_REWARDS[kind], "step_cost": rules.STEP_COST}
         events = [RewardEvent(kind, rounded(terms[kind] + rules.STEP_COST), terms, error)]
         self._counts[kind] += 1
         self._cumulative = rounded(self._cumulative + events[0].reward)
-        self._series, output = reading.series, reading.text
+        self._series, output = result.series, result.text
         if len(self._history) + 1 == rules.MAX_STEPS:
             output += f"\n{UNRESOLVED.report}"
             events.append(self._finish(UNRESOLVED))
@@ -90,7 +91,7 @@ class TriageEpisode:
         resolution = Resolution(
             given["affected_service"], given["root_cause"], given["recommendation"]
         )
-        result = grade(self.case, resolution, self._clues, self._links, len(self._history))
+        result = grade(self.facts, resolution, self._clues, self._links, len(self._history))
         self._history.append(Call(len(self._history) + 1, call, result.report))
         self._series = []
         return [self._finish(result)]
@@ -103,12 +104,12 @@ class TriageEpisode:
         return RewardEvent("terminal", result.score, dict(result.terms))
 
     def observe(self, frame: Frame, *, full: bool) -> TriageObservation:
-        case, history = self.case, self._history
+        facts, history = self.facts, self._history
         return TriageObservation(
             **frame,
-            incident_summary=case.summary,
-            alerting_service=case.alerting,
-            alert_time=clock(case.alert_time),
+            incident_summary=facts.summary,
+            alerting_service=facts.alerting,
+            alert_time=clock(facts.alert_time),
             services=self._services,
             tool_output=history[-1].output if history else "",
             metric_series=self._series,
@@ -135,7 +136,7 @@ class TriageEpisode:
         }
 
     def truth(self) -> dict[str, Any]:
-        answer = self.case.answer
+        answer = self.facts.answer
         return {"service": answer.service, "fault": answer.fault, "remedy": answer.remedy}
 
 

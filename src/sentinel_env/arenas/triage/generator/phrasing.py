@@ -22,7 +22,7 @@ def templates(split: str, name: str, *keys: str) -> list[str]:
     return lines
 
 
-class Slots(dict[str, object]):
+class TemplateFiller(dict[str, object]):
     """Fills templates on one subject: its words stay the same, and its counts and ids vary.
 
     A word depends on `key` alone, so a fault's log lines and its change name the same setting.

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, time
 
-from sentinel_env.arenas.triage.incident_file import IncidentEntry
+from sentinel_env.arenas.triage.loaders.incident_file import IncidentEntry
 from sentinel_env.arenas.triage.rules import DAY, HOUR, MINUTE
 from sentinel_env.core.errors import InvalidInputError, quote
 

@@ -1,0 +1,53 @@
+"""The on-call agent's prompt."""
+
+from sentinel_env.arenas.triage.models import TriageObservation
+from sentinel_env.arenas.triage.models.tools import SUBMIT, TOOLS, ToolDefinition
+from sentinel_env.arenas.triage.rules import DESTRUCTIVE, FAULTS, REMEDIES
+
+
+def _signature(name: str, tool: ToolDefinition) -> str:
+    parts = []
+    for key, parameter in tool.parameters.items():
+        part = f"{key}={'|'.join(parameter.choices) if name != SUBMIT else ''}".rstrip("=")
+        parts.append(part if parameter.default is None else f"[{part}]")
+    return f"- {name} {' '.join(parts)}: {tool.description}"
+
+
+_RULES = "\n".join(
+    [
+        "You are on call. Find what caused this alert, and fix it, in few tool calls.",
+        "Not all trouble is the cause: compare when it began with when the alert fired.",
+        "",
+        "Tools:",
+        *(_signature(name, tool) for name, tool in TOOLS.items()),
+        "",
+        "affected_service is the service where the fault is. root_cause is one of:",
+        *(f"- {name}: {kind.meaning}" for name, kind in FAULTS.items()),
+        f"recommendation is one of: {', '.join(REMEDIES[: -len(DESTRUCTIVE)])}; "
+        f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}.",
+        "If a change set the fault off, undo that change. Name exactly one kind and one remedy; "
+        "notes may follow a colon.",
+        "Full marks need evidence that you retrieved: the fault's own signs, that service's recent "
+        "changes, and how the alerting service depends on it.",
+    ]
+)
+
+
+def render_prompt(observation: TriageObservation) -> str:
+    lines = [
+        _RULES,
+        "",
+        observation.incident_summary,
+        f"Services: {', '.join(observation.services)}",
+    ]
+    for call in observation.history:
+        lines += ["", f"> {call.call}", call.output]
+    if observation.last_action_error and observation.last_action_error not in lines[-1]:
+        lines.append(observation.last_action_error)
+    lines += [
+        "",
+        f"Steps left: {observation.max_steps - observation.step_number}, "
+        f"counting {SUBMIT}. Reply with one call alone on a line, in this form:",
+        f"query_logs service={observation.alerting_service} severity=warn",
+    ]
+    return "\n".join(lines)
