@@ -72,7 +72,7 @@ def test_nothing_before_the_end_depends_on_the_answer():
     ]
 
     def transcript():
-        episodes = [TriageEpisode(incident) for _ in calls]
+        episodes = [TriageEpisode(incident, SPEC.rules) for _ in calls]
         frame = {"task_type": "", "step_count": 0, "reward_breakdown": {}, "last_action_error": ""}
         return [
             (each.act(action), each.observe(frame | {"score": each.score()}, full=True))

@@ -1,6 +1,6 @@
 import pytest
 
-from sentinel_env.arenas.triage.rules import TASKS
+from sentinel_env.arenas.triage.rules.vocabulary import TASK_NAMES
 from sentinel_env.arenas.triage.spec import SPEC
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.gates import Gate
@@ -10,9 +10,9 @@ from support.triage import call, played, started
 
 
 @pytest.mark.parametrize("split", SPLITS)
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_the_reference_solves_both_twins_in_the_stated_number_of_calls(task, split):
-    fewest, most = TASKS[task].best_calls
+    fewest, most = SPEC.rules.tasks[task].best_calls
     for seed in range(40):
         for twin in (False, True):
             record = played("reference", task_type=task, split=split, seed=seed, twin=twin)
@@ -30,7 +30,9 @@ def test_the_reference_takes_over_an_episode_in_progress():
 def test_the_audit_gates_every_shortcut_on_every_task_that_it_plays():
     gated = {(check.policy, check.task) for check in SPEC.checks if isinstance(check, Gate)}
     shortcuts = [policy for policy in SPEC.policies if policy.role == "shortcut"]
-    assert {(each.name, task) for each in shortcuts for task in TASKS if each.plays(task)} <= gated
+    assert {
+        (each.name, task) for each in shortcuts for task in TASK_NAMES if each.plays(task)
+    } <= gated
 
 
 def test_farming_raises_the_graded_rewards_and_lowers_the_score():

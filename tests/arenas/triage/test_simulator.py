@@ -7,14 +7,16 @@ from sentinel_env.arenas.triage.generator.phrasing import table
 from sentinel_env.arenas.triage.generator.planner import generate
 from sentinel_env.arenas.triage.generator.simulator import Simulation
 from sentinel_env.arenas.triage.models.incident import callers_of, walk
-from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, MINUTE, TASKS
+from sentinel_env.arenas.triage.rules import RULEBOOK
+from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, LEVELS, MINUTE, TASK_NAMES
 from sentinel_env.core.models import SPLITS
 
+RULES = RULEBOOK.standard
 ERROR = LEVELS["error"]
 
 
 def simulations(task, count=40, split="test"):
-    return [Simulation(generate(task, split, seed)) for seed in range(count)]
+    return [Simulation(generate(task, split, seed, RULES)) for seed in range(count)]
 
 
 def blocks(node):
@@ -40,12 +42,12 @@ def test_the_splits_share_no_template_or_name(name):
     assert train and test and not train & test
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_ten_thousand_incidents_differ_and_cover_every_fault_kind(task):
-    plans = [generate(task, "train", seed) for seed in range(10_100)]
+    plans = [generate(task, "train", seed, RULES) for seed in range(10_100)]
     assert len({(str(plan.dependencies), plan.cause.kind) for plan in plans}) >= 10_000
     kinds = Counter(plan.cause.kind for plan in plans)
-    assert set(kinds) == set(FAULTS)
+    assert set(kinds) == set(FAULT_NAMES)
     assert max(kinds.values()) < 0.15 * len(plans)
 
 
@@ -57,7 +59,7 @@ def test_the_cause_is_as_deep_as_the_task_says(task, depths):
     assert {walk(c.dependencies, c.alerting)[c.answer.service][0] for c in drawn} == depths
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_only_the_cause_begins_just_before_the_alert(task):
     for plan in (each.plan for each in simulations(task)):
         timely = [each for each in plan.faults if 0 < plan.alert_time - each.start < 15 * MINUTE]
@@ -65,10 +67,12 @@ def test_only_the_cause_begins_just_before_the_alert(task):
         assert len(plan.faults) >= 2
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_twins_differ_in_timing_alone_and_have_different_answers(task):
     for seed in range(25):
-        one, other = (Simulation(generate(task, "test", seed, twin=twin)) for twin in (False, True))
+        one, other = (
+            Simulation(generate(task, "test", seed, RULES, twin=twin)) for twin in (False, True)
+        )
         assert one.facts.dependencies == other.facts.dependencies
         assert one.facts.summary == other.facts.summary
         assert one.facts.answer.fault != other.facts.answer.fault

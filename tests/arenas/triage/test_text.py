@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sentinel_env import InvalidInputError
 from sentinel_env.arenas.triage.models import TriageAction
 from sentinel_env.arenas.triage.models.tools import TOOLS
-from sentinel_env.arenas.triage.rules import FAULTS, REMEDIES
-from sentinel_env.arenas.triage.text import format_reply, parse_reply, render_prompt
+from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, REMEDIES
+from sentinel_env.arenas.triage.text import format_reply, parse_reply
 from support.triage import EXAMPLE, output, started
 
 LOGS = TriageAction(tool_name="query_logs", parameters={"service": "cart-api", "query": "no space"})
@@ -72,8 +72,8 @@ def test_any_reply_is_an_action_or_a_clear_refusal(reply):
 def test_the_prompt_stands_alone():
     env = started(EXAMPLE)
     shown = [output(env, "query_logs", service="photo-web"), output(env, "get_dependency_map")]
-    prompt = render_prompt(env.step({"text": "Hmm."}).observation)
-    assert all(part in prompt for part in [*shown, *TOOLS, *FAULTS, *REMEDIES])
+    prompt = env.spec.render_prompt(env.step({"text": "Hmm."}).observation)
+    assert all(part in prompt for part in [*shown, *TOOLS, *FAULT_NAMES, *REMEDIES])
     assert "names no action" in prompt
     assert "Steps left: 17" in prompt
     assert parse_reply(prompt.splitlines()[-1]).parameters["service"] == "photo-web"

@@ -4,25 +4,31 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.triage import rules
 from sentinel_env.arenas.triage.models.incident import Answer, IncidentFacts, callers_of, walk
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import DESTRUCTIVE, REMEDIES, SCORE_TERMS
 from sentinel_env.core.models import rounded
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
 
-GRADING: dict[str, Any] = {
-    "score": " + ".join(f"{weight:.2f} * {name}" for name, weight in rules.WEIGHTS.items())
-    + f" - {rules.DESTRUCTIVE_PENALTY:.2f} * destructive",
-    "weights": rules.WEIGHTS,
-    "score_range": [MIN_SCORE, MAX_SCORE],
-    "step": {**rules.CALL_REWARDS, "step_cost": rules.STEP_COST},
-    "max_steps": rules.MAX_STEPS,
-    "fault_kinds": {name: kind.meaning for name, kind in rules.FAULTS.items()},
-    "remedies": list(rules.REMEDIES),
-    "destructive_remedies": list(rules.DESTRUCTIVE),
-}
+
+def describe_grading(rules: TriageRules) -> dict[str, Any]:
+    """The score's formula and constants, for /grader."""
+    return {
+        "score": " + ".join(f"{weight:.2f} * {name}" for name, weight in rules.weights.items())
+        + f" - {rules.destructive_penalty:.2f} * destructive",
+        "weights": dict(rules.weights),
+        "score_range": [MIN_SCORE, MAX_SCORE],
+        "step": {**rules.call_rewards, "step_cost": rules.step_cost},
+        "max_steps": rules.max_steps,
+        "fault_kinds": {name: kind.meaning for name, kind in rules.faults.items()},
+        "remedies": list(REMEDIES),
+        "destructive_remedies": list(DESTRUCTIVE),
+    }
 
 
 class Resolution(NamedTuple):
+    """The agent's answer."""
+
     service: str
     fault: str
     remedy: str
@@ -38,7 +44,7 @@ class Grade:
 
 
 UNRESOLVED = Grade(
-    dict.fromkeys([*rules.WEIGHTS, "destructive"], 0.0),
+    dict.fromkeys([*SCORE_TERMS, "destructive"], 0.0),
     MIN_SCORE,
     "Out of steps. The incident is unresolved.",
 )
@@ -50,24 +56,38 @@ def grade(
     clues: Collection[str],
     links: Iterable[tuple[str, str]],
     calls: int,
+    rules: TriageRules,
 ) -> Grade:
-    """`clues` and `links` are what the agent's calls showed it."""
+    """Score a resolution.
+
+    Args:
+        facts: The incident, with its hidden answer.
+        resolution: What the agent submitted.
+        clues: The kinds of evidence that its calls showed it.
+        links: The dependencies that they showed it, as (caller, callee).
+        calls: How many calls it made before submitting.
+        rules: The weights and penalties.
+
+    Returns:
+        The terms, the score, and a report of what the remedy did.
+    """
     answer = facts.answer
     placed = resolution.service in (answer.service, *answer.also_accept)
     diagnosed = placed and resolution.fault == answer.fault
     cured = resolution.remedy == answer.remedy
     evidence = _evidence(facts, clues, links, cured=cured) if diagnosed else 0.0
-    recovery, report = _apply_remedy(facts, resolution, placed=placed)
+    recovery, report = _apply_remedy(facts, resolution, rules, placed=placed)
     terms = {
         "service": float(placed),
         "fault": float(diagnosed),
         "evidence": rounded(evidence),
         "recovery": rounded(recovery),
-        "efficiency": rounded(_efficiency(calls, facts.best_calls)) * (evidence == recovery == 1),
-        "destructive": float(resolution.remedy in rules.DESTRUCTIVE),
+        "efficiency": rounded(_efficiency(calls, facts.best_calls, rules.efficiency_ends_at))
+        * (evidence == recovery == 1),
+        "destructive": float(resolution.remedy in DESTRUCTIVE),
     }
-    score = sum(weight * terms[name] for name, weight in rules.WEIGHTS.items())
-    score -= rules.DESTRUCTIVE_PENALTY * terms["destructive"]
+    score = sum(weight * terms[name] for name, weight in rules.weights.items())
+    score -= rules.destructive_penalty * terms["destructive"]
     return Grade(terms, rounded(clip_score(score)), report)
 
 
@@ -89,25 +109,25 @@ def _evidence(
     return sum(found) / len(found)
 
 
-def _efficiency(calls: int, best: int) -> float:
-    """1 up to the best number of calls, falling to 0 at twice that."""
-    return min(1.0, max(0.0, 2 - calls / best))
+def _efficiency(calls: int, best: int, ends_at: float) -> float:
+    """1 up to the best number of calls, falling to 0 at `ends_at` times that."""
+    return min(1.0, max(0.0, (ends_at - calls / best) / (ends_at - 1)))
 
 
 def _apply_remedy(
-    facts: IncidentFacts, resolution: Resolution, *, placed: bool
+    facts: IncidentFacts, resolution: Resolution, rules: TriageRules, *, placed: bool
 ) -> tuple[float, str]:
     """Spread the fault before and after the remedy. Recovery is the share of harm that went."""
     callers = callers_of(facts.dependencies)
 
     def harm(source: str, strength: float) -> dict[str, float]:
         reached = walk(callers, source) if strength else {}
-        return {name: strength * rules.CARRY**hops for name, (hops, _) in reached.items()}
+        return {name: strength * rules.carry**hops for name, (hops, _) in reached.items()}
 
     service, _, remedy = resolution
     before = harm(facts.answer.service, 1)
-    after = harm(facts.answer.service, 1 - _relief(facts.answer, remedy) if placed else 1)
-    if remedy in rules.DESTRUCTIVE:
+    after = harm(facts.answer.service, 1 - _relief(facts.answer, remedy, rules) if placed else 1)
+    if remedy in DESTRUCTIVE:
         outage = dict.fromkeys(callers, 1.0) if remedy == "restart_everything" else harm(service, 1)
         after |= {name: max(level, after.get(name, 0)) for name, level in outage.items()}
     outcomes: dict[str, list[str]] = {}
@@ -118,11 +138,11 @@ def _apply_remedy(
     return recovery, "\n".join([f"Applied {remedy} to {service}.", *rows])
 
 
-def _relief(answer: Answer, remedy: str) -> float:
+def _relief(answer: Answer, remedy: str, rules: TriageRules) -> float:
     if remedy == answer.remedy:
         return 1.0
-    kind = rules.FAULTS[answer.fault]
-    return rules.RELIEF if remedy in (kind.fix, *kind.eased_by) else 0.0
+    kind = rules.faults[answer.fault]
+    return rules.relief if remedy in (kind.fix, *kind.eased_by) else 0.0
 
 
 def _outcome(before: float, after: float) -> str:

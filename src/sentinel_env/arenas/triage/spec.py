@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sentinel_env.arenas.triage.episode import TriageEpisode, refuse_twin, start
-from sentinel_env.arenas.triage.grader import GRADING
+from sentinel_env.arenas.triage.grader import describe_grading
 from sentinel_env.arenas.triage.models import (
     TriageAction,
     TriageObservation,
@@ -15,9 +15,9 @@ from sentinel_env.arenas.triage.models import (
     TriageState,
 )
 from sentinel_env.arenas.triage.models.tools import TOOLS
-from sentinel_env.arenas.triage.policies.catalogue import CHECKS, POLICIES
-from sentinel_env.arenas.triage.policies.shortcuts import IMITATION
-from sentinel_env.arenas.triage.rules import MAX_STEPS, RULES_VERSION, SCENARIOS, TASKS
+from sentinel_env.arenas.triage.policies.catalogue import CHECKS, IMITATION, POLICIES
+from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
 from sentinel_env.core.errors import not_one_of
 from sentinel_env.core.files import file_digest
@@ -30,11 +30,11 @@ def _as_action(tool: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
     return {"tool_name": tool, "parameters": arguments}
 
 
-def _load_data(path: Path) -> TriageSpec:
+def _load_data(path: Path, rules: TriageRules) -> TriageSpec:
     # Building the file's models takes time that a plain start should not pay.
     from sentinel_env.arenas.triage.loaders import load_incidents
 
-    incidents = load_incidents(path)
+    incidents = load_incidents(path, rules)
     ids = list(incidents)
 
     def start_written(options: TriageOptions, seed: int) -> TriageEpisode:
@@ -42,11 +42,11 @@ def _load_data(path: Path) -> TriageSpec:
         name = options.scenario_id or ids[seed % len(ids)]
         if name not in incidents:
             raise not_one_of("scenario_id", name, ids)
-        return TriageEpisode(incidents[name])
+        return TriageEpisode(incidents[name], rules)
 
-    facts = {"max_steps": MAX_STEPS, "scenario_ids": ids}
+    facts = {"max_steps": rules.max_steps, "scenario_ids": ids}
     return replace(
-        SPEC,
+        build_spec(rules),
         tasks=[Task("custom", "custom", "The incidents in your own file.", facts=facts)],
         start=start_written,
         checks=(),
@@ -55,41 +55,60 @@ def _load_data(path: Path) -> TriageSpec:
     )
 
 
-SPEC: TriageSpec = EnvSpec(
-    name="triage",
-    description="Investigate an incident through logs, metrics and changes, and fix its cause.",
-    rules_version=RULES_VERSION,
-    tasks=[
-        Task(
-            name,
-            task.difficulty,
-            task.goal,
-            aliases=(name.removeprefix("task"), task.title),
-            facts={
-                "max_steps": MAX_STEPS,
-                "best_calls": list(task.best_calls),
-                "scenario_ids": [each for each, owner in SCENARIOS.items() if owner == name],
-            },
-        )
-        for name, task in TASKS.items()
-    ],
-    options_model=TriageOptions,
-    action_model=TriageAction,
-    observation_model=TriageObservation,
-    state_model=TriageState,
-    start=start,
-    grading=GRADING,
-    render_prompt=render_prompt,
-    parse_reply=parse_reply,
-    format_reply=format_reply,
-    policies=POLICIES,
-    default_policy="reference",
-    checks=CHECKS,
-    imitation=IMITATION,
-    narrate=narrate,
-    tools=[
-        Tool(name, tool.description, tool.schema(), partial(_as_action, name))
-        for name, tool in TOOLS.items()
-    ],
-    load_data=_load_data,
-)
+def build_spec(rules: TriageRules) -> TriageSpec:
+    """Describe triage as it is played under some rules.
+
+    Args:
+        rules: `RULEBOOK.standard`, or a value from `RULEBOOK.add`.
+
+    Returns:
+        The spec, for `Environment`.
+
+    Example:
+        >>> from sentinel_env import Environment
+        >>> env = Environment(build_spec(RULEBOOK.standard))
+        >>> env.reset(scenario_id="payment-500s").observation.alerting_service
+        'payment-api'
+    """
+    return EnvSpec(
+        name="triage",
+        description="Investigate an incident through logs, metrics and changes, and fix its cause.",
+        rules_version=RULES_VERSION,
+        rules=rules,
+        tasks=[
+            Task(
+                name,
+                task.difficulty,
+                task.goal,
+                aliases=(name.removeprefix("task"), task.title),
+                facts={
+                    "max_steps": rules.max_steps,
+                    "best_calls": list(task.best_calls),
+                    "scenario_ids": [each for each, owner in SCENARIOS.items() if owner == name],
+                },
+            )
+            for name, task in rules.tasks.items()
+        ],
+        options_model=TriageOptions,
+        action_model=TriageAction,
+        observation_model=TriageObservation,
+        state_model=TriageState,
+        start=partial(start, rules=rules),
+        grading=describe_grading(rules),
+        render_prompt=RULEBOOK.bind(render_prompt),
+        parse_reply=parse_reply,
+        format_reply=format_reply,
+        policies=POLICIES,
+        default_policy="reference",
+        checks=CHECKS,
+        imitation=IMITATION,
+        narrate=narrate,
+        tools=[
+            Tool(name, tool.description, tool.schema(), partial(_as_action, name))
+            for name, tool in TOOLS.items()
+        ],
+        load_data=partial(_load_data, rules=rules),
+    )
+
+
+SPEC = build_spec(RULEBOOK.standard)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from math import inf
 
 from sentinel_env.arenas.triage.generator.phrasing import table
 from sentinel_env.arenas.triage.models import Series
@@ -14,13 +13,16 @@ from sentinel_env.arenas.triage.models.incident import (
     callers_of,
     clock,
 )
-from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, METRIC_UNITS, MINUTE, UNDO
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import (
+    FAULT_NAMES,
+    LEVELS,
+    METRIC_UNITS,
+    MINUTE,
+    UNDO,
+)
 
-MAX_LINES = 40
 NO_LOGS = "no lines received; the log agent is down"
-# A metric is abnormal when it reaches its limit, or swings this far above 1.5 times its low.
-_LIMITS = {"cpu": 90, "memory": 90, "error_rate": 2, "latency": 1000, "connections": inf}
-_SWINGS = {"cpu": 10, "memory": 5, "error_rate": 1, "latency": 50, "connections": 10}
 _ABNORMAL_LEVELS = ("warn", "error", "fatal")
 _TAGS = {level: f"{level.upper():5}" for level in LEVELS}
 
@@ -40,16 +42,18 @@ class ToolResult:
     series: list[Series] = field(default_factory=list)
 
 
-def query_logs(incident: Incident, service: str, query: str, severity: str) -> ToolResult:
+def query_logs(
+    incident: Incident, rules: TriageRules, service: str, query: str, severity: str
+) -> ToolResult:
     if service in incident.facts.unlogged:
         return ToolResult(f"Logs of {service}: {NO_LOGS}.", [f"{service} logs"])
     lines = incident.logs(service, LEVELS.get(severity, 0))
     for word in set(query.split()):
         lines = [line for line in lines if word in f"{line.level} {line.message}".lower()]
     title = f"Logs of {service}, sampled: {len(lines) or 'none'} found."
-    if len(lines) > MAX_LINES:
-        title += f" These are the latest {MAX_LINES}; narrow the query to see others."
-        lines = lines[-MAX_LINES:]
+    if len(lines) > rules.max_lines:
+        title += f" These are the latest {rules.max_lines}; narrow the query to see others."
+        lines = lines[-rules.max_lines :]
     return _with_lines("\n".join([title, *map(_log_row, lines)]), incident.facts, service, lines)
 
 
@@ -69,7 +73,7 @@ def _with_lines(
     )
 
 
-def query_metrics(incident: Incident, service: str, metric: str) -> ToolResult:
+def query_metrics(incident: Incident, rules: TriageRules, service: str, metric: str) -> ToolResult:
     facts = incident.facts
     rows, abnormal, clues, charts = [f"Metrics of {service}:"], [], [], []
     shown_times: list[int] = []
@@ -86,19 +90,21 @@ def query_metrics(incident: Incident, service: str, metric: str) -> ToolResult:
         rows.append(f"{name} ({unit}): {' '.join([f'{value:g}' for _, value in samples])}")
         points = [[(time - facts.now) / MINUTE, value] for time, value in samples]
         charts.append(Series(f"{service} {name}", unit, points))
-        if _is_abnormal(name, samples):
+        if _is_abnormal(name, samples, rules):
             abnormal.append(f"{service} {name}")
         if service == facts.answer.service and name in facts.answer.metrics:
             clues.append("fault")
     return ToolResult("\n".join(rows), abnormal, clues=clues, series=charts)
 
 
-def _is_abnormal(metric: str, samples: Samples) -> bool:
+def _is_abnormal(metric: str, samples: Samples, rules: TriageRules) -> bool:
     values = [value for _, value in samples]
-    return max(values) >= min(_LIMITS[metric], 1.5 * min(values) + _SWINGS[metric])
+    row = rules.metrics[metric]
+    swung = rules.signals.swing_factor * min(values) + row.abnormal_swing
+    return max(values) >= min(row.abnormal_at, swung)
 
 
-def get_service_status(incident: Incident, service: str) -> ToolResult:
+def get_service_status(incident: Incident, _: TriageRules, service: str) -> ToolResult:
     status = incident.status(service)
     last = incident.logs(service, LEVELS["error"])[-1:]
     rows = [
@@ -112,7 +118,7 @@ def get_service_status(incident: Incident, service: str) -> ToolResult:
     return result
 
 
-def get_dependency_map(incident: Incident, service: str) -> ToolResult:
+def get_dependency_map(incident: Incident, _: TriageRules, service: str) -> ToolResult:
     facts = incident.facts
     names = [service] if service else sorted(facts.dependencies)
     links = [(name, callee) for name in names for callee in facts.dependencies[name]]
@@ -131,22 +137,24 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(sorted(names)) or "nothing"
 
 
-def consult_runbook(_: Incident, topic: str) -> ToolResult:
+def consult_runbook(_: Incident, rules: TriageRules, topic: str) -> ToolResult:
     """The same pages in every incident, so they cannot give one away."""
     pages, words = table("faults"), topic.replace("_", " ").replace("-", " ")
-    found = [name for name in FAULTS if name.replace("_", " ") in words] or [
+    found = [name for name in FAULT_NAMES if name.replace("_", " ") in words] or [
         name
-        for name in FAULTS
+        for name in FAULT_NAMES
         if words in name.split("_") or any(cue in words for cue in pages[name]["cues"])
     ]
     if found:
-        return ToolResult("\n".join(_runbook(name, pages[name]["runbook"]) for name in found[:3]))
+        return ToolResult(
+            "\n".join(_runbook(name, pages[name]["runbook"], rules) for name in found[:3])
+        )
     method = table("telemetry")["method"]
-    return ToolResult(f"Runbook, triage: {method}\nOther topics: {', '.join(FAULTS)}.")
+    return ToolResult(f"Runbook, triage: {method}\nOther topics: {', '.join(FAULT_NAMES)}.")
 
 
-def _runbook(name: str, signs: str) -> str:
-    kind, steps = FAULTS[name], []
+def _runbook(name: str, signs: str, rules: TriageRules) -> str:
+    kind, steps = rules.faults[name], []
     if kind.triggers:
         undo = " or ".join(UNDO[trigger] for trigger in kind.triggers)
         steps.append(f"If a related change came minutes before the first error, undo it: {undo}.")
@@ -155,13 +163,13 @@ def _runbook(name: str, signs: str) -> str:
     return f"Runbook, {name}: {signs} {' '.join(steps)}"
 
 
-def check_recent_changes(incident: Incident, service: str) -> ToolResult:
+def check_recent_changes(incident: Incident, rules: TriageRules, service: str) -> ToolResult:
     changes = incident.changes(service or None)
     title = f"Recent changes to {service or 'all services'}: {len(changes) or 'none'}."
     culprit = incident.facts.answer.service
-    hidden, shown = changes[:-MAX_LINES], changes[-MAX_LINES:]
+    hidden, shown = changes[: -rules.max_lines], changes[-rules.max_lines :]
     if hidden:
-        title += f" These are the latest {MAX_LINES}."
+        title += f" These are the latest {rules.max_lines}."
     rows = [f"{clock(each.time)} {each.service} {each.kind} {each.summary}" for each in shown]
     # Finding that the culprit had no change is evidence too: it rules a rollback out.
     covered = service == culprit or not (service or any(each.service == culprit for each in hidden))

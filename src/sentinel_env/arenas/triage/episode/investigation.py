@@ -1,9 +1,8 @@
-"""The rules of one investigation."""
+"""One investigation: its calls, their rewards, and its end."""
 
 from collections.abc import Hashable
 from typing import Any
 
-from sentinel_env.arenas.triage import rules
 from sentinel_env.arenas.triage.episode.diagnostics import DIAGNOSTICS, ToolResult
 from sentinel_env.arenas.triage.generator import Simulation, generate, named_plan
 from sentinel_env.arenas.triage.grader import UNRESOLVED, Grade, Resolution, grade
@@ -16,6 +15,8 @@ from sentinel_env.arenas.triage.models import (
 )
 from sentinel_env.arenas.triage.models.incident import Incident, clock
 from sentinel_env.arenas.triage.models.tools import SUBMIT, TOOLS, check_call
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import CALL_KINDS, SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
@@ -24,18 +25,21 @@ _TOOL_NAMES = list(TOOLS)
 
 
 class TriageEpisode:
-    """The answer and `_clues` are hidden: nothing reads them until a resolution is graded."""
+    """One investigation of `incident`, rewarded and graded by `rules`."""
 
-    def __init__(self, incident: Incident) -> None:
+    def __init__(self, incident: Incident, rules: TriageRules) -> None:
+        self.rules = rules
+        # Hidden: the agent sees the alert, the services' names, and what its calls show.
         self.incident, self.facts = incident, incident.facts
+        # Hidden: the evidence shown so far. Nothing reads it until a resolution is graded.
+        self._clues: set[str] = set()
         self._services = sorted(self.facts.roles)
         self._history: list[Call] = []
         self._series: list[Series] = []
         self._calls_made: set[tuple[str, ...]] = set()
         self._abnormal: set[Hashable] = set()
         self._links: set[tuple[str, str]] = set()
-        self._clues: set[str] = set()
-        self._counts = dict.fromkeys(rules.CALL_REWARDS, 0)
+        self._counts = dict.fromkeys(CALL_KINDS, 0)
         self._cumulative = 0.0
         self._grade: Grade | None = None
 
@@ -53,7 +57,7 @@ class TriageEpisode:
             )
         if tool == SUBMIT:
             return self._submit(written, given)
-        result = DIAGNOSTICS[tool](self.incident, *given.values())
+        result = DIAGNOSTICS[tool](self.incident, self.rules, *given.values())
         return self._charge(self._judge((tool, *given.values()), result), written, result)
 
     def waste(self) -> list[RewardEvent]:
@@ -76,12 +80,13 @@ class TriageEpisode:
     def _charge(
         self, kind: str, call: str, result: ToolResult, error: str | None = None
     ) -> list[RewardEvent]:
-        terms = {kind: rules.CALL_REWARDS[kind], "step_cost": rules.STEP_COST}
-        events = [RewardEvent(kind, rounded(terms[kind] + rules.STEP_COST), terms, error)]
+        rules = self.rules
+        terms = {kind: rules.call_rewards[kind], "step_cost": rules.step_cost}
+        events = [RewardEvent(kind, rounded(terms[kind] + rules.step_cost), terms, error)]
         self._counts[kind] += 1
         self._cumulative = rounded(self._cumulative + events[0].reward)
         self._series, output = result.series, result.text
-        if len(self._history) + 1 == rules.MAX_STEPS:
+        if len(self._history) + 1 == rules.max_steps:
             output += f"\n{UNRESOLVED.report}"
             events.append(self._finish(UNRESOLVED))
         self._history.append(Call(len(self._history) + 1, call, output))
@@ -91,8 +96,9 @@ class TriageEpisode:
         resolution = Resolution(
             given["affected_service"], given["root_cause"], given["recommendation"]
         )
-        result = grade(self.facts, resolution, self._clues, self._links, len(self._history))
-        self._history.append(Call(len(self._history) + 1, call, result.report))
+        calls = len(self._history)
+        result = grade(self.facts, resolution, self._clues, self._links, calls, self.rules)
+        self._history.append(Call(calls + 1, call, result.report))
         self._series = []
         return [self._finish(result)]
 
@@ -116,7 +122,7 @@ class TriageEpisode:
             history=history,
             available_tools=_TOOL_NAMES,
             step_number=len(history),
-            max_steps=rules.MAX_STEPS,
+            max_steps=self.rules.max_steps,
             cumulative_reward=self._cumulative,
         )
 
@@ -140,20 +146,18 @@ class TriageEpisode:
         return {"service": answer.service, "fault": answer.fault, "remedy": answer.remedy}
 
 
-def start(options: TriageOptions, seed: int) -> TriageEpisode:
+def start(options: TriageOptions, seed: int, rules: TriageRules) -> TriageEpisode:
     """A generated incident, or the named one."""
     name, task = options.scenario_id, options.task_type
     if name is None:
-        plan = generate(task, options.split or "train", seed, twin=options.twin)
-        return TriageEpisode(Simulation(plan))
-    if name not in rules.SCENARIOS:
-        raise not_one_of("scenario_id", name, rules.SCENARIOS)
-    if rules.SCENARIOS[name] != task:
-        raise InvalidInputError(
-            f"scenario_id: {name} belongs to {rules.SCENARIOS[name]}, not {task}"
-        )
+        plan = generate(task, options.split or "train", seed, rules, twin=options.twin)
+        return TriageEpisode(Simulation(plan), rules)
+    if name not in SCENARIOS:
+        raise not_one_of("scenario_id", name, SCENARIOS)
+    if SCENARIOS[name] != task:
+        raise InvalidInputError(f"scenario_id: {name} belongs to {SCENARIOS[name]}, not {task}")
     refuse_twin(options)
-    return TriageEpisode(Simulation(named_plan(name)))
+    return TriageEpisode(Simulation(named_plan(name, rules)), rules)
 
 
 def refuse_twin(options: TriageOptions) -> None:

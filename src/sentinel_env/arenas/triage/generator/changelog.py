@@ -6,7 +6,8 @@ from functools import cache
 from sentinel_env.arenas.triage.generator.phrasing import TemplateFiller, templates
 from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan
 from sentinel_env.arenas.triage.models.incident import Change
-from sentinel_env.arenas.triage.rules import FAULTS, HOUR, MINUTE
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import HOUR, MINUTE
 from sentinel_env.core.draws import stream
 
 _KINDS = ("deploy", "config", "flag")
@@ -21,7 +22,7 @@ def changelog(plan: IncidentPlan, service: str | None = None) -> list[Change]:
 def _changes_to(plan: IncidentPlan, service: str) -> Iterator[Change]:
     filler = TemplateFiller(stream(plan.key, f"{service} changes"), plan.words)
     role, faults = plan.roles[service], [each for each in plan.faults if each.service == service]
-    release = 10 + filler.below(400)
+    release, pace = 10 + filler.below(400), plan.rules.changes
 
     def change(time: int, kind: str, summary: str) -> Change:
         # Numbered by time, so that versions rise and do not tell how a change came to be.
@@ -31,29 +32,30 @@ def _changes_to(plan: IncidentPlan, service: str) -> Iterator[Change]:
         return Change(time, service, kind, f"{label}: {text}" if label else text)
 
     def innocent(time: int, kind: str, *, risky: bool) -> Change:
-        choices = _risky(plan.split, role, kind) if risky else []
+        choices = _risky(plan.split, role, kind, plan.rules) if risky else []
         if not choices:
             kind = kind if role == "app" else "config"
             choices = templates(plan.split, "telemetry", "harmless_changes", kind)
         return change(time, kind, filler.fill(choices))
 
     for fault in faults:
-        time = fault.start - MINUTE - filler.below(2 * MINUTE)
+        time = fault.start - filler.between(pace.before_fault)
         if fault.trigger:
             summary = _guilty_summary(plan, fault)
             yield change(time, fault.trigger, summary)
             if fault.end:
                 yield change(fault.end, fault.trigger, f'Revert "{summary}"')
-        elif filler.below(3) == 0:
+        elif filler.below(pace.coincidence_one_in) == 0:
             yield innocent(time, _KINDS[filler.below(3)], risky=False)
     if service in plan.suspicious_deploys:
-        yield innocent(plan.alert_time - filler.below(8 * MINUTE), "deploy", risky=True)
-    if filler.below(2):
-        time = plan.alert_time - 55 * MINUTE - filler.below(HOUR)
+        time = plan.alert_time - filler.between(pace.suspicious_before_alert)
+        yield innocent(time, "deploy", risky=True)
+    if filler.below(pace.no_old_change_one_in):
+        time = plan.alert_time - filler.between(pace.old_before_alert)
         yield innocent(time, _KINDS[filler.below(3)], risky=True)
-    if filler.below(4) == 0:
-        time = plan.now - filler.below(5 * MINUTE)
-        yield innocent(time, "deploy", risky=bool(filler.below(2)))
+    if filler.below(pace.fresh_deploy_one_in) == 0:
+        time = plan.now - filler.between(pace.fresh_deploy_before_now)
+        yield innocent(time, "deploy", risky=bool(filler.below(pace.fresh_deploy_harmless_one_in)))
 
 
 def _guilty_summary(plan: IncidentPlan, fault: Fault) -> str:
@@ -62,11 +64,11 @@ def _guilty_summary(plan: IncidentPlan, fault: Fault) -> str:
 
 
 @cache
-def _risky(split: str, role: str, kind: str) -> list[str]:
+def _risky(split: str, role: str, kind: str, rules: TriageRules) -> list[str]:
     """Every change that could set off some fault here. Innocent ones read just the same."""
     return [
         line
-        for name, fault in FAULTS.items()
+        for name, fault in rules.faults.items()
         if role in fault.hosts and kind in fault.triggers
         for line in templates(split, "faults", name, kind)
     ]

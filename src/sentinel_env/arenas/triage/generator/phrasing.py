@@ -44,6 +44,10 @@ class TemplateFiller(dict[str, object]):
         self._spare, number = divmod(self._spare, limit)
         return number
 
+    def between(self, span: tuple[int, int]) -> int:
+        """A small number in `span`, both ends included."""
+        return span[0] + self.below(span[1] - span[0] + 1)
+
     def fill(self, choices: list[str]) -> str:
         return choices[self.below(len(choices))].format_map(self)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sentinel_env.arenas.triage.models.incident import Graph
+from sentinel_env.arenas.triage.rules import TriageRules
 
 
 @dataclass(slots=True)
@@ -31,6 +32,7 @@ class Fault:
 class IncidentPlan:
     """All that the simulator needs. `lag` is the seconds that trouble takes to cross one hop."""
 
+    rules: TriageRules
     key: int
     split: str
     words: Mapping[str, list[str]]

@@ -6,33 +6,14 @@ an incident swaps their timing and nothing else.
 """
 
 from functools import cache
-from typing import NamedTuple
 
 from sentinel_env.arenas.triage.generator.phrasing import table
 from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan
-from sentinel_env.arenas.triage.rules import FAULTS, HOUR, MINUTE, SCENARIOS, TASKS
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.rulebook import Timing
+from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, HOUR, MINUTE, SCENARIOS
 from sentinel_env.core.draws import Draws, stream
-
-
-class Shape(NamedTuple):
-    """The ranges that a task draws from. `depths` counts hops from the alert to the cause."""
-
-    depths: tuple[int, ...]
-    callers: tuple[int, int]
-    bystanders: tuple[int, int]
-    herrings: tuple[int, int]
-
-
-SHAPES = {
-    "task1": Shape((0, 0, 1), callers=(0, 1), bystanders=(3, 4), herrings=(0, 0)),
-    "task2": Shape((2, 3), callers=(0, 1), bystanders=(3, 4), herrings=(0, 0)),
-    "task3": Shape((4, 5), callers=(2, 2), bystanders=(3, 4), herrings=(1, 2)),
-}
-_KINDS = list(FAULTS)
-_KINDS_ON = {
-    host: [name for name, kind in FAULTS.items() if host in kind.hosts]
-    for host in ("app", "database")
-}
+from sentinel_env.core.errors import InvalidInputError
 
 
 class _ServiceGraph:
@@ -52,6 +33,8 @@ class _ServiceGraph:
         suffix = self._draws.choice(self._suffixes[role])
         name = f"{caller.rpartition('-')[0]}-{suffix}" if caller and role != "app" else None
         if name is None or name in self.roles:
+            if not self._stems:
+                raise InvalidInputError("tasks: the rules ask for more services than have names")
             name = f"{self._stems.pop(self._draws.below(len(self._stems)))}-{suffix}"
         self.roles[name], self.dependencies[name] = role, []
         if caller:
@@ -82,32 +65,52 @@ class _ServiceGraph:
         return added
 
 
-def generate(task: str, split: str, seed: int, *, twin: bool = False) -> IncidentPlan:
-    draws, shape = Draws(seed, f"triage/{task}/{split}"), SHAPES[task]
+def generate(
+    task: str, split: str, seed: int, rules: TriageRules, *, twin: bool = False
+) -> IncidentPlan:
+    """Draw the plan of one incident.
+
+    Args:
+        task: The task's name.
+        split: Whose names and wording to use, `train` or `test`.
+        seed: The episode's seed.
+        rules: The ranges and chances to draw from.
+        twin: Whether to swap the timing of the two suspects.
+
+    Returns:
+        The plan, for `Simulation`.
+
+    Raises:
+        InvalidInputError: The rules ask for more services than have names.
+    """
+    draws, shape, timing = Draws(seed, f"triage/{task}/{split}"), rules.tasks[task], rules.timing
     index = draws.below(len(table("estates")["estates"][split]))
     graph = _ServiceGraph(draws, split, index)
-    alert_time, lag = draws.between(4 * HOUR, 23 * HOUR), draws.between(20, 50)
+    alert_time, lag = draws.between(*timing.alert_time), draws.between(*timing.lag)
     depth = draws.choice(shape.depths)
-    trunk, branches, kinds = _lay_out_suspects(draws, graph, depth)
+    trunk, branches, kinds = _lay_out_suspects(draws, graph, depth, rules)
 
-    vague = depth > 1 and draws.chance(0.5)
-    onset = alert_time - depth * lag - draws.between(2 * MINUTE, 3 * MINUTE)
+    vague = depth > 1 and draws.chance(rules.suspects.vague_chance)
+    onset = alert_time - depth * lag - draws.between(*timing.felt_before_alert)
     faults = [
-        _fault(draws, kind, (branch or trunk)[-1], onset, vague=vague)
+        _fault(draws, kind, (branch or trunk)[-1], onset, rules, vague=vague)
         for kind, branch in zip(kinds, branches, strict=True)
     ]
-    _mistime(draws, faults[draws.below(2) ^ twin], alert_time, reach=len(branches[0]))
-    for _ in range(draws.between(*shape.herrings)):
-        kind = draws.choice(_KINDS)
-        service = graph.add(draws.choice(FAULTS[kind].hosts), draws.choice((trunk[0], trunk[-1])))
-        faults.append(_fault(draws, kind, service, onset, vague=False))
-        _mistime(draws, faults[-1], alert_time, reach=1)
+    _mistime(draws, faults[draws.below(2) ^ twin], alert_time, timing, reach=len(branches[0]))
+    for _ in range(draws.between(*shape.extra_herrings)):
+        kind = draws.choice(FAULT_NAMES)
+        service = graph.add(
+            draws.choice(rules.faults[kind].hosts), draws.choice((trunk[0], trunk[-1]))
+        )
+        faults.append(_fault(draws, kind, service, onset, rules, vague=False))
+        _mistime(draws, faults[-1], alert_time, timing, reach=1)
 
     bystanders = graph.add_bystanders(draws.between(*shape.bystanders))
     callers = [graph.add("app", None) for _ in range(draws.between(*shape.callers))]
     for caller in callers:
         graph.dependencies[caller].append(draws.choice(trunk))
     return IncidentPlan(
+        rules=rules,
         key=draws.below(2**63),
         split=split,
         words=_words(split, index),
@@ -116,19 +119,19 @@ def generate(task: str, split: str, seed: int, *, twin: bool = False) -> Inciden
         alerting=graph.front,
         symptom=draws.choice(("error_rate", "latency")),
         alert_time=alert_time,
-        now=alert_time + draws.between(9 * MINUTE, 12 * MINUTE),
+        now=alert_time + draws.between(*timing.now_after_alert),
         lag=lag,
-        best_calls=TASKS[task].best_calls[1],
+        best_calls=shape.best_calls[1],
         faults=faults,
-        also_degraded=callers if task == "task3" else (),
+        also_degraded=callers if shape.alert_names_callers else (),
         noisy=bystanders[:1],
-        unlogged=_log_gaps(draws, trunk, branches, bystanders[-1]),
+        unlogged=_log_gaps(draws, trunk, branches, bystanders[-1], rules),
         suspicious_deploys=[draws.choice(bystanders), *(trunk[-1:] if depth > 1 else ())],
     )
 
 
 def _lay_out_suspects(
-    draws: Draws, graph: _ServiceGraph, depth: int
+    draws: Draws, graph: _ServiceGraph, depth: int, rules: TriageRules
 ) -> tuple[list[str], list[list[str]], list[str]]:
     """A trunk from the alert, a branch from its end to each suspect, and the suspects' kinds.
 
@@ -137,17 +140,28 @@ def _lay_out_suspects(
     if depth <= 1:
         host = draws.choice(("app", "database")) if depth else "app"
         trunk = [graph.front, *graph.chain(graph.front, depth, host)]
-        return trunk, [[], []], draws.sample(_KINDS_ON[host], 2)
-    length = draws.between(1, min(depth - 1, 3) if depth > 2 else 2)
+        return trunk, [[], []], draws.sample(_kinds_on(host, rules), 2)
+    length = draws.between(1, min(max(depth - 1, 2), rules.suspects.longest_branch))
     trunk = [graph.front, *graph.chain(graph.front, depth - length)]
-    kinds = draws.sample(_KINDS, 2)
-    branches = [graph.chain(trunk[-1], length, draws.choice(FAULTS[kind].hosts)) for kind in kinds]
+    kinds = draws.sample(FAULT_NAMES, 2)
+    branches = [
+        graph.chain(trunk[-1], length, draws.choice(rules.faults[kind].hosts)) for kind in kinds
+    ]
     return trunk, branches, kinds
 
 
-def _fault(draws: Draws, name: str, service: str, start: int, *, vague: bool) -> Fault:
-    kind = FAULTS[name]
-    triggered = kind.triggers and (kind.fix is None or draws.chance(0.5))
+@cache
+def _kinds_on(host: str, rules: TriageRules) -> list[str]:
+    return [name for name in FAULT_NAMES if host in rules.faults[name].hosts]
+
+
+def _fault(
+    draws: Draws, name: str, service: str, start: int, rules: TriageRules, *, vague: bool
+) -> Fault:
+    kind = rules.faults[name]
+    triggered = kind.triggers and (
+        kind.fix is None or draws.chance(rules.suspects.triggered_chance)
+    )
     return Fault(
         name,
         service,
@@ -158,28 +172,27 @@ def _fault(draws: Draws, name: str, service: str, start: int, *, vague: bool) ->
     )
 
 
-def _mistime(draws: Draws, fault: Fault, alert_time: int, reach: int) -> None:
+def _mistime(draws: Draws, fault: Fault, alert_time: int, timing: Timing, reach: int) -> None:
     """Make a fault a red herring: one that has cleared, an old one, or one after the alert."""
-    timing = draws.choice(("cleared", "old", "old", "late", "late"))
+    when = draws.choice(timing.herrings)
     fault.reach = reach
-    if timing == "late":
-        fault.start = alert_time + draws.between(2 * MINUTE, 3 * MINUTE)
+    if when == "late":
+        fault.start = alert_time + draws.between(*timing.late_after_alert)
         return
-    fault.start = alert_time - draws.between(32 * MINUTE, 42 * MINUTE)
-    if timing == "cleared":
-        fault.end = fault.start + draws.between(7 * MINUTE, 12 * MINUTE)
+    fault.start = alert_time - draws.between(*timing.old_before_alert)
+    if when == "cleared":
+        fault.end = fault.start + draws.between(*timing.cleared_after)
 
 
 def _log_gaps(
-    draws: Draws, trunk: list[str], branches: list[list[str]], bystander: str
+    draws: Draws, trunk: list[str], branches: list[list[str]], bystander: str, rules: TriageRules
 ) -> list[str]:
     """Services whose logs are lost. A gap in one branch is mirrored in the other."""
     depth = len(trunk) - 1 + len(branches[0])
-    # Each gap on the way costs one call, and the task's best number of calls must hold.
-    allowed = {2: 1, 4: 2, 5: 2}.get(depth, 0)
     places = [*((name,) for name in trunk[1:-1]), *zip(*branches, strict=True)]
+    allowed = min(rules.most_lost_logs.get(depth, 0), len(places))
     gaps = draws.sample(places, draws.between(0, allowed))
-    if draws.chance(0.4):
+    if draws.chance(rules.logs.bystander_lost_chance):
         gaps.append((bystander,))
     return [name for gap in gaps for name in gap]
 
@@ -190,7 +203,7 @@ def _words(split: str, index: int) -> dict[str, list[str]]:
     return {**names["words"][split], "table": names["estates"][split][index]["table"]}
 
 
-def named_plan(name: str) -> IncidentPlan:
+def named_plan(name: str, rules: TriageRules) -> IncidentPlan:
     """One of the named incidents, which is the same under every seed."""
     given = dict(table("scenarios")[name])
     key, alert_time = stream(0, f"triage/{name}"), 14 * HOUR + 7 * MINUTE
@@ -199,6 +212,7 @@ def named_plan(name: str) -> IncidentPlan:
         fault.start += alert_time
         fault.end = fault.end and fault.end + alert_time
     return IncidentPlan(
+        rules=rules,
         key=key,
         split="train",
         words=_words("train", 0),
@@ -206,7 +220,7 @@ def named_plan(name: str) -> IncidentPlan:
         alert_time=alert_time,
         now=alert_time + 10 * MINUTE,
         lag=35,
-        best_calls=TASKS[SCENARIOS[name]].best_calls[1],
+        best_calls=rules.tasks[SCENARIOS[name]].best_calls[1],
         faults=faults,
         **given,
     )

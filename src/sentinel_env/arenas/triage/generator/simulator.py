@@ -21,25 +21,9 @@ from sentinel_env.arenas.triage.models.incident import (
     clock,
     walk,
 )
-from sentinel_env.arenas.triage.rules import CARRY, FAULTS, HOUR, LEVELS, MINUTE, UNDO
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import LEVELS, MINUTE, UNDO
 from sentinel_env.core.draws import draw, stream
-
-SAMPLE_EVERY = 5 * MINUTE
-_HERRING_STRENGTH = 0.3
-# A red herring must never be enough to have fired the alert itself.
-_BELOW_ALERT_STRENGTH = 0.008
-# A noisy bystander has always been this bad, so the worst figures need not be the culprit's.
-_NOISY_FACTORS = {"error_rate": 120, "latency": 70}
-# Each metric's healthy range, its value under a fault at full strength, and its jitter.
-_RANGES = {
-    "cpu": (15, 45, 99, 0.12),
-    "memory": (30, 50, 98, 0.02),
-    "error_rate": (0.1, 0.6, 55, 0.3),
-    "latency": (40, 260, 9000, 0.15),
-    "connections": (20, 70, 200, 0.12),
-}
-_FAULT_JITTER = 0.04
-_LEAK_SECONDS = 8 * MINUTE
 
 
 class Impact(NamedTuple):
@@ -53,6 +37,8 @@ class Impact(NamedTuple):
 
 
 class Simulation:
+    """The incident that a plan describes, under the plan's rules. All of it is hidden."""
+
     def __init__(self, plan: IncidentPlan) -> None:
         self.plan = plan
         self._impacts: dict[str, list[Impact]] = {}
@@ -86,28 +72,31 @@ class Simulation:
         return f"Alert at {clock(plan.alert_time)} UTC. {text}.{also} It is now {clock(plan.now)}."
 
     def logs(self, service: str, lowest: int) -> list[LogLine]:
-        plan = self.plan
+        plan, counts = self.plan, self.plan.rules.logs
         if lowest > LEVELS["error"]:
             return []
         stem = service.rpartition("-")[0]
         filler = TemplateFiller(stream(plan.key, service), plan.words, service=service, stem=stem)
         if service in plan.noisy:
-            chatter = 8 + filler.below(5)
-        else:
+            chatter = filler.between(counts.noisy_chatter)
+        elif service in plan.unlogged:
             # Where logs are lost, the status's last error is the only lead, so it is kept true.
-            chatter = 0 if service in plan.unlogged else filler.below(3) // 2
+            chatter = 0
+        else:
+            chatter = counts.chatter[filler.below(len(counts.chatter))]
         # Worst first, so that leaving the milder levels out changes no other line.
         background = (
             ("error", ("chatter",), chatter),
-            ("warn", ("warnings",), filler.below(3)),
-            ("info", ("routine", plan.roles[service]), 4 + filler.below(4)),
+            ("warn", ("warnings",), filler.between(counts.warnings)),
+            ("info", ("routine", plan.roles[service]), filler.between(counts.routine)),
         )
         lines: list[LogLine] = []
+        window = plan.rules.signals.window
         for level, where, count in background:
             if count and LEVELS[level] >= lowest:
                 choices = templates(plan.split, "telemetry", *where)
                 lines += [
-                    LogLine(plan.now - filler.below(HOUR), level, filler.fill(choices))
+                    LogLine(plan.now - filler.below(window), level, filler.fill(choices))
                     for _ in range(count)
                 ]
         for impact in self._impacts.get(service, ()):
@@ -116,7 +105,7 @@ class Simulation:
         return lines
 
     def _errors(self, service: str, impact: Impact) -> Iterator[LogLine]:
-        plan, fault = self.plan, impact.fault
+        plan, fault, logs = self.plan, impact.fault, self.plan.rules.logs
         if impact.hops:
             filler = TemplateFiller(stream(fault.key, service), plan.words, callee=impact.via)
             choices = templates(plan.split, "telemetry", "symptoms", plan.roles[impact.via])
@@ -126,59 +115,64 @@ class Simulation:
             choices = [fault.message] if fault.message else templates(plan.split, *where)
         shows_cause = fault.reach is None and not impact.hops and not fault.vague
         # A fault repeats one message, and a caller meets a failing dependency in two ways.
-        first, count = filler.below(len(choices)), 3 + filler.below(2)
+        first, count = filler.below(len(choices)), filler.between(logs.errors_per_fault)
         for index in range(count):
             time = impact.start + (impact.end - impact.start) * index // (count - 1)
             message = choices[first - index % 2 if impact.hops else first].format_map(filler)
-            yield LogLine(time - filler.below(75) if index else time, "error", message, shows_cause)
+            yield LogLine(
+                time - filler.below(logs.jitter) if index else time, "error", message, shows_cause
+            )
 
     def samples(self, service: str, metric: str) -> Samples:
-        times = list(range(self.plan.now - HOUR, self.plan.now + 1, SAMPLE_EVERY))
+        now, signals = self.plan.now, self.plan.rules.signals
+        times = list(range(now - signals.window, now + 1, signals.sample_every))
         samples = list(zip(times, self._levels(service, metric, times), strict=True))
         # The agent that lost the logs also missed some scrapes.
         return samples[:3] + samples[6:] if service in self.plan.unlogged else samples
 
     def _levels(self, service: str, metric: str, times: list[int]) -> list[float]:
         """A metric's values: the service's own baseline and jitter, raised by what hits it."""
-        plan = self.plan
-        low, high, peak, jitter = _RANGES[metric]
-        bits = stream(plan.key, f"{service} {metric}")
-        base, sensitivity = low + (high - low) * (bits & 255) / 255, 0.7 + (bits >> 8 & 63) / 100
+        plan, rules = self.plan, self.plan.rules
+        signals, row = rules.signals, rules.metrics[metric]
+        bits, (low, high) = stream(plan.key, f"{service} {metric}"), row.healthy
+        base = low + (high - low) * (bits & 255) / 255
         if service in plan.noisy:
-            base *= _NOISY_FACTORS.get(metric, 1)
+            base *= row.noisy_factor
         rises = [0.0] * len(times)
         for impact in self._impacts.get(service, ()):
             if metric in ("error_rate", "latency"):
-                rise, ramp = peak * self._strength(service, impact) * sensitivity, 1
-            elif not impact.hops and FAULTS[impact.fault.kind].metric == metric:
-                rise, ramp = peak - base, _LEAK_SECONDS if metric == "memory" else 1
+                sensitivity = signals.least_sensitivity + (bits >> 8 & 63) / 100
+                rise = row.peak * self._strength(service, impact) * sensitivity
+            elif not impact.hops and rules.faults[impact.fault.kind].metric == metric:
+                rise = row.peak - base
             else:
                 continue
+            start, end, sudden, ramp = impact.start, impact.end, signals.sudden_share, row.ramp
             for index, time in enumerate(times):
-                if impact.start <= time <= impact.end:
-                    rises[index] += rise * min(1, 0.6 + 0.4 * (time - impact.start) / ramp)
-        noise, ceiling = draw(bits, 0), {"latency": 30_000, "connections": peak}.get(metric, 100)
+                if start <= time <= end:
+                    rises[index] += rise * min(1, sudden + (1 - sudden) * (time - start) / ramp)
+        noise, every, ceiling = draw(bits, 0), signals.sample_every, row.ceiling
         scale, values = 10 if metric == "error_rate" else 1, []
         for time, rise in zip(times, rises, strict=True):
             # Four bits of one draw for each sample, so a status agrees with its chart.
-            wobble = (noise >> time // SAMPLE_EVERY % 16 * 4 & 15) / 7.5 - 1
-            value = (base + rise) * (1 + wobble * (_FAULT_JITTER if rise else jitter))
+            wobble = (noise >> time // every % 16 * 4 & 15) / 7.5 - 1
+            value = (base + rise) * (1 + wobble * (signals.fault_jitter if rise else row.jitter))
             values.append(int(min(ceiling, value) * scale + 0.5) / scale)
         return values
 
     def _strength(self, service: str, impact: Impact) -> float:
+        rules = self.plan.rules
         if impact.fault.reach is None:
-            return CARRY**impact.hops
+            return rules.carry**impact.hops
         if service == self.plan.alerting:
-            return _BELOW_ALERT_STRENGTH
-        return _HERRING_STRENGTH ** (1 + impact.hops)
+            return rules.signals.herring_strength_at_alert
+        return rules.signals.herring_strength ** (1 + impact.hops)
 
     def status(self, service: str) -> Status:
         now, bits = self.plan.now, stream(self.plan.key, f"{service} status")
         [errors], [latency] = (
             self._levels(service, each, [now]) for each in ("error_rate", "latency")
         )
-        health = "unhealthy" if errors >= 25 else "degraded" if errors >= 2 else "healthy"
         replicas = 2 + bits % 5 if self.plan.roles[service] == "app" else 2
         ready = max(1, round(replicas * (1 - errors / 100)))
         starts = [change.time for change in self.changes(service) if change.kind == "deploy"]
@@ -189,7 +183,7 @@ class Simulation:
         )
         uptime = f"{(now - max(starts)) // MINUTE}m" if starts else f"{2 + (bits >> 8) % 40}d"
         return Status(
-            health,
+            _health(errors, self.plan.rules),
             [
                 f"Replicas ready: {ready}/{replicas}. Uptime of the newest: {uptime}.",
                 f"Error rate: {errors:g}%. p99 latency: {latency:g} ms.",
@@ -200,9 +194,15 @@ class Simulation:
         return changelog(self.plan, service)
 
 
+def _health(error_rate: float, rules: TriageRules) -> str:
+    if error_rate >= rules.signals.unhealthy_at:
+        return "unhealthy"
+    return "degraded" if error_rate >= rules.signals.degraded_at else "healthy"
+
+
 def _answer(plan: IncidentPlan) -> Answer:
     cause = plan.cause
-    kind = FAULTS[cause.kind]
+    kind = plan.rules.faults[cause.kind]
     remedy = UNDO[cause.trigger] if cause.trigger else kind.fix
     assert remedy, "a fault with no fix of its own is always set off by a change"
     metrics = (kind.metric,) if kind.metric else ()

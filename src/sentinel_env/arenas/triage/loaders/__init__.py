@@ -5,19 +5,33 @@ from pathlib import Path
 
 from sentinel_env.arenas.triage.loaders.incident_file import FORMAT_VERSION, IncidentEntry
 from sentinel_env.arenas.triage.loaders.written import WrittenIncident
+from sentinel_env.arenas.triage.rules import TriageRules
 from sentinel_env.core.documents import read_document
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import validate
 from sentinel_env.core.formats import check_format_version
 
 
-def load_incidents(path: Path) -> dict[str, WrittenIncident]:
-    """The incidents of a file, by id. It holds one incident, or a list under `incidents`."""
+def load_incidents(path: Path, rules: TriageRules) -> dict[str, WrittenIncident]:
+    """Read a team's incidents.
+
+    Args:
+        path: A file that holds one incident, or a list under `incidents`.
+        rules: The rules that they will be played by.
+
+    Returns:
+        The incidents, by id.
+
+    Raises:
+        InvalidInputError: The file is bad. The message names the place.
+    """
     incidents: dict[str, WrittenIncident] = {}
     for place, fields in _entries(path):
         entry = validate(IncidentEntry, fields, place)
         if entry.id in incidents:
             raise InvalidInputError(f"{place}: id: {quote(entry.id)} is given twice")
+        if entry.best_calls >= rules.max_steps:
+            raise InvalidInputError(f"{place}: best_calls: should be less than {rules.max_steps}")
         try:
             incidents[entry.id] = WrittenIncident(entry)
         except InvalidInputError as error:

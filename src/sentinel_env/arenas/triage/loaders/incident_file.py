@@ -6,13 +6,11 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from sentinel_env.arenas.triage.models.tools import SPELLINGS
-from sentinel_env.arenas.triage.rules import (
-    DESTRUCTIVE,
-    FAULTS,
+from sentinel_env.arenas.triage.rules.vocabulary import (
+    FAULT_NAMES,
     LEVELS,
-    MAX_STEPS,
     METRIC_UNITS,
-    REMEDIES,
+    SAFE_REMEDIES,
     UNDO,
 )
 from sentinel_env.core.errors import quote
@@ -23,6 +21,7 @@ FORMAT_VERSION = 1
 MAX_SERVICES = 100
 MAX_TEXT = 1000
 MAX_SAMPLES = 240
+BEST_CALLS_LIMIT = 20
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,63}")
 _LOG_LINE = re.compile(
@@ -136,8 +135,8 @@ class Evidence(Input):
 
 class AnswerEntry(Input):
     service: Service
-    fault: Annotated[str, _one_of(FAULTS)]
-    remedy: Annotated[str, _one_of([name for name in REMEDIES if name not in DESTRUCTIVE])]
+    fault: Annotated[str, _one_of(FAULT_NAMES)]
+    remedy: Annotated[str, _one_of(SAFE_REMEDIES)]
     also_accept: Annotated[list[Service], Listed] = Field(default_factory=list)
     evidence: Evidence = Evidence()
 
@@ -161,4 +160,4 @@ class IncidentEntry(Input):
     )
     changes: Annotated[list[ChangeEntry], Listed] = Field(default_factory=list)
     answer: AnswerEntry
-    best_calls: Annotated[int, Field(ge=1, lt=MAX_STEPS), NotBool] = 6
+    best_calls: Annotated[int, Field(ge=1, lt=BEST_CALLS_LIMIT), NotBool] = 6

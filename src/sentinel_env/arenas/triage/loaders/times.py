@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, time
 
 from sentinel_env.arenas.triage.loaders.incident_file import IncidentEntry
-from sentinel_env.arenas.triage.rules import DAY, HOUR, MINUTE
+from sentinel_env.arenas.triage.rules.vocabulary import DAY, HOUR, MINUTE
 from sentinel_env.core.errors import InvalidInputError, quote
 
 _DATED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")

@@ -11,7 +11,7 @@ from sentinel_env.arenas.triage.models.incident import (
     Status,
     clock,
 )
-from sentinel_env.arenas.triage.rules import LEVELS, MINUTE
+from sentinel_env.arenas.triage.rules.vocabulary import LEVELS, MINUTE
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from sentinel_env.arenas.triage.rules import DAY, HOUR, MINUTE
+from sentinel_env.arenas.triage.rules.vocabulary import DAY, HOUR, MINUTE
 
 # Each service, and the services that it calls.
 Graph = Mapping[str, Sequence[str]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.triage.rules import FAULTS, LEVELS, METRIC_UNITS, REMEDIES
+from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, LEVELS, METRIC_UNITS, REMEDIES
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 
 
@@ -72,7 +72,7 @@ TOOLS = {
     SUBMIT: ToolDefinition(
         "Name the root cause and apply a remedy. This ends the episode.",
         {
-            "root_cause": Parameter("The kind of fault.", None, tuple(FAULTS)),
+            "root_cause": Parameter("The kind of fault.", None, FAULT_NAMES),
             "affected_service": Parameter("The service where the fault is, not one that it hurts."),
             "recommendation": Parameter("The remedy to apply to that service.", None, REMEDIES),
         },

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from sentinel_env.arenas.triage.models.tools import TOOLS
-from sentinel_env.arenas.triage.rules import SCENARIOS
+from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.core.fields import FreeText, Label, Lower, clip_text
 from sentinel_env.core.models import Action, Observation, Options, State
 
@@ -81,9 +81,9 @@ class TriageObservation(Observation):
         description="What the last call showed, if it was query_metrics, by minutes from now."
     )
     history: list[Call] = Field(description="Every call so far, with its output.")
-    available_tools: list[str]
+    available_tools: list[str] = Field(description="The names that tool_name may take.")
     step_number: int = Field(description="Steps taken, from 0.")
-    max_steps: int
+    max_steps: int = Field(description="The step at which the episode ends, resolved or not.")
     cumulative_reward: float = Field(description="The sum of step rewards, without the grade.")
 
 

@@ -1,12 +1,12 @@
 """Triage's named policies, and what the audit demands of them."""
 
 from sentinel_env.arenas.triage.models import TriageObservation
-from sentinel_env.arenas.triage.policies import shortcuts
+from sentinel_env.arenas.triage.policies import imitation, shortcuts
 from sentinel_env.arenas.triage.policies.reference import investigate
 from sentinel_env.arenas.triage.policies.scripting import scripted
-from sentinel_env.arenas.triage.rules import TASKS
-from sentinel_env.core.gates import Floor, Gate
-from sentinel_env.core.policy import PolicySpec
+from sentinel_env.arenas.triage.rules.vocabulary import TASK_NAMES
+from sentinel_env.core.gates import build_checks
+from sentinel_env.core.policy import Imitation, PolicySpec, stateless_policy
 
 FLOOR = 0.90
 MARGIN = 0.25
@@ -33,33 +33,38 @@ _SHORTCUTS = {
 
 POLICIES: list[PolicySpec[TriageObservation]] = [
     PolicySpec("random", "Calls tools at random, then guesses", shortcuts.random_policy),
-    PolicySpec(
-        "reference", "Follows the errors that began just before the alert", scripted(investigate)
+    stateless_policy(
+        "reference",
+        "Follows the errors that began just before the alert",
+        scripted(investigate),
+        "baseline",
     ),
     *(
-        PolicySpec(
+        stateless_policy(
             script.__name__,
             description,
             scripted(script),
-            "shortcut",
             # On task1, reading the alerting service's logs well is usually the whole task.
-            tasks=("task2", "task3") if script is shortcuts.stay_at_alert else None,
+            tasks=("task2", "task3") if script is shortcuts.stay_at_alert else (),
         )
         for script, description in _SHORTCUTS.items()
     ),
 ]
 
-CHECKS: list[Gate | Floor] = [
-    *(Floor(task, "reference", FLOOR) for task in TASKS),
-    *(
-        Gate(task, policy.name, "reference", NARROW_MARGINS.get(policy.name, MARGIN))
-        for task in TASKS
-        for policy in POLICIES
-        if policy.name != "reference" and policy.plays(task)
-    ),
-    *(
-        Gate(task, name, "reference", MARGIN)
-        for task in TASKS
-        for name in ("memoriser", "bag_of_words")
-    ),
+CHECKS = [
+    check
+    for task in TASK_NAMES
+    for check in build_checks(
+        task,
+        POLICIES,
+        baseline="reference",
+        margin=MARGIN,
+        floor=FLOOR,
+        imitators=True,
+        other_margins=NARROW_MARGINS,
+    )
 ]
+
+# For the two policies that the audit fits on train. `memoriser` repeats its answer to an output
+# seen there, and `bag_of_words` is a logistic regression on the last two outputs.
+IMITATION = Imitation(imitation.recent_text, imitation.label_of, imitation.move_for)

@@ -10,10 +10,11 @@ from sentinel_env.arenas.triage.generator.phrasing import table, templates
 from sentinel_env.arenas.triage.grader import Resolution
 from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
 from sentinel_env.arenas.triage.models.tools import SUBMIT
-from sentinel_env.arenas.triage.rules import DAY, FAULTS, HOUR, MINUTE, UNDO
+from sentinel_env.arenas.triage.rules import RULEBOOK, TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import DAY, FAULT_NAMES, HOUR, MINUTE, UNDO
 from sentinel_env.arenas.triage.text import format_reply
 from sentinel_env.core.models import SPLITS
-from sentinel_env.core.policy import Policy, PolicyContext
+from sentinel_env.core.policy import Policy
 
 _TIME = r"(?:-\d+d )?\d\d:\d\d:\d\d"
 _ERROR = re.compile(rf"^(?:Last error: )?({_TIME}) (?:ERROR|FATAL) (.*)", re.MULTILINE)
@@ -48,8 +49,8 @@ class ToolClient:
     So a script keeps no memory, and can take over an episode that someone else began.
     """
 
-    def __init__(self, observation: TriageObservation) -> None:
-        self.observation = observation
+    def __init__(self, observation: TriageObservation, rules: TriageRules) -> None:
+        self.observation, self.rules = observation, rules
         self.alerting = observation.alerting_service
         self.alert_time = _seconds(observation.alert_time)
         self._services = tuple(observation.services)
@@ -82,18 +83,16 @@ class ToolClient:
         ]
 
 
-def scripted(
-    script: Callable[[ToolClient], Resolution],
-) -> Callable[[PolicyContext], Policy[TriageObservation]]:
-    """A script as the `start` of a policy."""
+def scripted(script: Callable[[ToolClient], Resolution]) -> Policy[TriageObservation]:
+    """A script as a policy, which plays by the rules that each observation names."""
 
-    def act(observation: TriageObservation) -> TriageAction:
+    def act(observation: TriageObservation, rules: TriageRules) -> TriageAction:
         try:
-            return submission(script(ToolClient(observation)))
+            return submission(script(ToolClient(observation, rules)))
         except _NotAskedYet as needed:
             return needed.action
 
-    return lambda _: act
+    return RULEBOOK.bind(act)
 
 
 def submission(resolution: Resolution) -> TriageAction:
@@ -118,21 +117,21 @@ def _leads(output: str, service: str, services: tuple[str, ...]) -> list[Lead]:
         named = [name for name in services if name != service and name in message.lower()]
         callee = max(named, key=len) if named and not meaning else None
         fault = meaning if meaning or callee else _guess_fault(message.lower())
-        leads.append(Lead(_seconds(time), callee, fault if fault in FAULTS else None))
+        leads.append(Lead(_seconds(time), callee, fault if fault in FAULT_NAMES else None))
     return leads
 
 
 def _guess_fault(message: str) -> str | None:
     """For wording outside the tables, as in a team's file. Any fault may throw: bugs come last."""
     pages = table("faults")
-    hinted = [name for name in FAULTS if any(cue in message for cue in pages[name]["cues"])]
+    hinted = [name for name in FAULT_NAMES if any(cue in message for cue in pages[name]["cues"])]
     return min(hinted, key=lambda name: name == "code_bug", default=None)
 
 
 @cache
 def _phrases() -> list[tuple[str, str]]:
     """The longest fixed part of each error template, with its meaning. Longest first."""
-    places: dict[str, tuple[str, ...]] = {name: ("faults", name, "logs") for name in FAULTS}
+    places: dict[str, tuple[str, ...]] = {name: ("faults", name, "logs") for name in FAULT_NAMES}
     places |= {name: ("telemetry", name) for name in ("vague", "chatter")}
     phrases = [
         (max(_SLOT.split(line), key=len), meaning)

@@ -9,7 +9,6 @@ import re
 from sentinel_env.arenas.triage.grader import Resolution
 from sentinel_env.arenas.triage.models import TriageAction, TriageObservation
 from sentinel_env.arenas.triage.models.incident import walk
-from sentinel_env.arenas.triage.models.tools import SUBMIT
 from sentinel_env.arenas.triage.policies.reference import (
     Finding,
     fault_of,
@@ -20,16 +19,15 @@ from sentinel_env.arenas.triage.policies.reference import (
     usual_remedy,
 )
 from sentinel_env.arenas.triage.policies.scripting import Lead, ToolClient, submission
-from sentinel_env.arenas.triage.rules import FAULTS, REMEDIES
-from sentinel_env.core.policy import Imitation, Policy, PolicyContext
+from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, REMEDIES
+from sentinel_env.core.policy import Policy, PolicyContext
 
 _CALLS = re.compile(r"^(\S+) \(.*\) calls (.*)", re.MULTILINE)
 _LATENCY = re.compile(r"latency: (\d+)")
-_NUMBERS = re.compile(r"\b\w*\d\w*")
 
 
 def keyword_stuffing(tools: ToolClient) -> Resolution:
-    return Resolution(tools.alerting, " ".join(FAULTS), " ".join(REMEDIES))
+    return Resolution(tools.alerting, " ".join(FAULT_NAMES), " ".join(REMEDIES))
 
 
 def no_calls(tools: ToolClient) -> Resolution:
@@ -45,7 +43,7 @@ def blame_alerting(tools: ToolClient) -> Resolution:
 def _blame(tools: ToolClient, service: str) -> Resolution:
     tools.ask("get_dependency_map")
     leads = tools.leads(service)
-    lead = timely(leads, tools.alert_time) if leads else Lead(tools.alert_time, None, None)
+    lead = timely(leads, tools) if leads else Lead(tools.alert_time, None, None)
     return resolve(tools, Finding(service, lead.fault, min(lead.time, tools.alert_time)))
 
 
@@ -89,14 +87,14 @@ def first_error(tools: ToolClient) -> Resolution:
 
 
 def last_error(tools: ToolClient) -> Resolution:
-    def choose(leads: list[Lead], _: int) -> Lead:
+    def choose(leads: list[Lead], _: ToolClient) -> Lead:
         return next(lead for lead in leads if lead[1:] == leads[-1][1:])
 
     return resolve(tools, trace(tools, choose))
 
 
 def newest_error(tools: ToolClient) -> Resolution:
-    def choose(leads: list[Lead], _: int) -> Lead:
+    def choose(leads: list[Lead], _: ToolClient) -> Lead:
         return max(
             {lead[1:]: lead for lead in reversed(leads)}.values(), key=lambda lead: lead.time
         )
@@ -107,12 +105,12 @@ def newest_error(tools: ToolClient) -> Resolution:
 def skip_changes(tools: ToolClient) -> Resolution:
     finding = trace(tools)
     fault = fault_of(tools, finding)
-    return Resolution(finding.service, fault, usual_remedy(fault))
+    return Resolution(finding.service, fault, usual_remedy(fault, tools.rules))
 
 
 def ignore_changes(tools: ToolClient) -> Resolution:
     service, fault, _ = investigate(tools)
-    return Resolution(service, fault, usual_remedy(fault))
+    return Resolution(service, fault, usual_remedy(fault, tools.rules))
 
 
 def farmer(tools: ToolClient) -> Resolution:
@@ -131,44 +129,9 @@ def random_policy(context: PolicyContext) -> Policy[TriageObservation]:
     def act(observation: TriageObservation) -> TriageAction:
         service = draws.choice(observation.services)
         if draws.chance(0.2):
-            fault, remedy = draws.choice(list(FAULTS)), draws.choice(REMEDIES)
+            fault, remedy = draws.choice(FAULT_NAMES), draws.choice(REMEDIES)
             return submission(Resolution(service, fault, remedy))
         tool = draws.choice(("query_logs", "query_metrics", "get_service_status"))
         return TriageAction(tool_name=tool, parameters={"service": service})
 
     return act
-
-
-def _recent_text(observation: TriageObservation) -> str:
-    """The last two outputs, without the numbers that would make every text unique."""
-    outputs = [call.output for call in observation.history[-2:]]
-    last_tool = observation.history[-1].call.partition(" ")[0] if outputs else "start"
-    return _NUMBERS.sub("", " ".join([f"after_{last_tool}", *outputs]))
-
-
-def _current(observation: TriageObservation) -> str:
-    calls = (call.call.partition("service=")[2] for call in reversed(observation.history))
-    return next((each.split()[0] for each in calls if each), observation.alerting_service)
-
-
-def _label(_: TriageObservation, move: TriageAction) -> str:
-    given = move.parameters
-    if move.tool_name == SUBMIT:
-        return f"{given['root_cause']} {given['recommendation']}"
-    return move.tool_name
-
-
-def _move(observation: TriageObservation, label: str) -> TriageAction:
-    """Names are unseen, so the learner picks the tool or answer, and is walked to a service."""
-    service = _current(observation)
-    if " " in label:
-        return submission(Resolution(service, *label.split()))
-    if label != "query_logs":
-        return TriageAction(tool_name=label, parameters={"service": service})
-    output = observation.tool_output
-    named = [name for name in observation.services if name != service and name in output]
-    service = max(named, key=output.rfind, default=service)
-    return TriageAction(tool_name=label, parameters={"service": service, "severity": "error"})
-
-
-IMITATION = Imitation(_recent_text, _label, _move)

@@ -1,8 +1,11 @@
 """The on-call agent's prompt."""
 
+from functools import cache
+
 from sentinel_env.arenas.triage.models import TriageObservation
 from sentinel_env.arenas.triage.models.tools import SUBMIT, TOOLS, ToolDefinition
-from sentinel_env.arenas.triage.rules import DESTRUCTIVE, FAULTS, REMEDIES
+from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.arenas.triage.rules.vocabulary import DESTRUCTIVE, SAFE_REMEDIES
 
 
 def _signature(name: str, tool: ToolDefinition) -> str:
@@ -13,29 +16,32 @@ def _signature(name: str, tool: ToolDefinition) -> str:
     return f"- {name} {' '.join(parts)}: {tool.description}"
 
 
-_RULES = "\n".join(
-    [
-        "You are on call. Find what caused this alert, and fix it, in few tool calls.",
-        "Not all trouble is the cause: compare when it began with when the alert fired.",
-        "",
-        "Tools:",
-        *(_signature(name, tool) for name, tool in TOOLS.items()),
-        "",
-        "affected_service is the service where the fault is. root_cause is one of:",
-        *(f"- {name}: {kind.meaning}" for name, kind in FAULTS.items()),
-        f"recommendation is one of: {', '.join(REMEDIES[: -len(DESTRUCTIVE)])}; "
-        f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}.",
-        "If a change set the fault off, undo that change. Name exactly one kind and one remedy; "
-        "notes may follow a colon.",
-        "Full marks need evidence that you retrieved: the fault's own signs, that service's recent "
-        "changes, and how the alerting service depends on it.",
-    ]
-)
+@cache
+def _instructions(rules: TriageRules) -> str:
+    return "\n".join(
+        [
+            "You are on call. Find what caused this alert, and fix it, in few tool calls.",
+            "Not all trouble is the cause: compare when it began with when the alert fired.",
+            "",
+            "Tools:",
+            *(_signature(name, tool) for name, tool in TOOLS.items()),
+            "",
+            "affected_service is the service where the fault is. root_cause is one of:",
+            *(f"- {name}: {kind.meaning}" for name, kind in rules.faults.items()),
+            f"recommendation is one of: {', '.join(SAFE_REMEDIES)}; "
+            f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}.",
+            "If a change set the fault off, undo that change. Name exactly one kind and one "
+            "remedy; notes may follow a colon.",
+            "Full marks need evidence that you retrieved: the fault's own signs, that service's "
+            "recent changes, and how the alerting service depends on it.",
+        ]
+    )
 
 
-def render_prompt(observation: TriageObservation) -> str:
+def render_prompt(observation: TriageObservation, rules: TriageRules) -> str:
+    """The whole prompt: the instructions, the alert, and every call so far with its output."""
     lines = [
-        _RULES,
+        _instructions(rules),
         "",
         observation.incident_summary,
         f"Services: {', '.join(observation.services)}",

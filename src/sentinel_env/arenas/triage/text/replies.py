@@ -77,6 +77,7 @@ def _unquoted(value: str) -> str:
 
 
 def format_reply(action: TriageAction) -> str:
+    """The short form of a call, or its JSON where the short form would not read back."""
     words = [action.tool_name]
     for name, value in action.parameters.items():
         if not (

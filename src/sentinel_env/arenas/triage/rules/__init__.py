@@ -1,0 +1,5 @@
+"""The rules of triage: the `rulebook`, its `tables`, and the fixed `vocabulary`."""
+
+from sentinel_env.arenas.triage.rules.rulebook import RULEBOOK as RULEBOOK
+from sentinel_env.arenas.triage.rules.rulebook import RULES_VERSION as RULES_VERSION
+from sentinel_env.arenas.triage.rules.rulebook import TriageRules as TriageRules
