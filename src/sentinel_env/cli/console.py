@@ -39,6 +39,7 @@ def progress_bar() -> Progress:
 
 
 def print_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table with a `title`, column `headings` and `rows` of values, all as plain text."""
     table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, collapse_padding=True)
     for heading in headings:
         table.add_column(heading, overflow="fold")
@@ -48,10 +49,12 @@ def print_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[obj
 
 
 def number(value: float | None) -> str:
+    """Return `value` to three decimals, or a dash for None."""
     return "-" if value is None else f"{value:.3f}"
 
 
 def interval(ci95: tuple[float, float] | None) -> str:
+    """Return the two ends of `ci95` as text, or a dash for None."""
     return "-" if ci95 is None else f"{ci95[0]:.3f} to {ci95[1]:.3f}"
 
 
@@ -73,7 +76,7 @@ def run_app(app: typer.Typer) -> NoReturn:
 
 
 def run_command(command: Callable[..., Any]) -> NoReturn:
-    """Run one function as a whole program, for the scripts at the top of a checkout."""
+    """Run the function `command` as a whole program, with its parameters as flags, and exit."""
     app = new_app()
     app.command()(command)
     run_app(app)

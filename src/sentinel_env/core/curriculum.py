@@ -16,14 +16,33 @@ class Curriculum(BaseModel):
 
     @abstractmethod
     def profile(self, task_type: str) -> BaseModel | None:
-        """The next episode's difficulty, or None for a task that does not adapt."""
+        """Choose the next episode's difficulty.
+
+        Args:
+            task_type: The task that is about to be played.
+
+        Returns:
+            The value for its `difficulty_profile` option, or None if the task does not adapt.
+        """
 
     @abstractmethod
     def learn(self, options: Options, outcome: Outcome) -> None:
-        """Take in a finished adaptive episode. The state must stay bounded."""
+        """Take in a finished adaptive episode. The state must stay bounded.
+
+        Args:
+            options: The episode's options, with the profile that it was given.
+            outcome: How it ended.
+        """
 
     def shape(self, options: Options) -> dict[str, BaseModel]:
-        """The options to add at reset: none if the caller gave a profile of their own."""
+        """Say what this curriculum changes in a reset.
+
+        Args:
+            options: The caller's options.
+
+        Returns:
+            The options to add: none if the caller gave a profile of their own.
+        """
         if getattr(options, "difficulty_profile", None) is not None:
             return {}
         profile = self.profile(options.task_type)

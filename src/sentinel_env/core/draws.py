@@ -38,7 +38,17 @@ def _label(purpose: str) -> int:
 
 
 class Draws:
-    """One stream, read in order. Unlike `random`, it is the same in every Python version."""
+    """One stream of chance, read in order. Unlike `random`, it is the same in every Python version.
+
+    Args:
+        seed: The episode's seed.
+        purpose: Names the stream. Streams with different purposes are independent.
+        indices: Further numbers that tell streams apart, such as a turn.
+
+    Example:
+        >>> Draws(7, "dice").between(1, 6) == Draws(7, "dice").between(1, 6)
+        True
+    """
 
     __slots__ = ("_key", "_used")
 
@@ -49,27 +59,33 @@ class Draws:
         self._used = -1
 
     def below(self, limit: int) -> int:
+        """Return a whole number from 0 up to, but not including, `limit`."""
         self._used += 1
         return draw(self._key, self._used) % limit
 
     def between(self, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
+        """Return a whole number from `low` to `high`, both included."""
         return low + self.below(high - low + 1)
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        """Return a number from `low` up to, but not including, `high`."""
         return low + (high - low) * self.below(2**53) / 2**53
 
     def chance(self, probability: float) -> bool:
+        """Return True with the given `probability`."""
         return self.uniform() < probability
 
     def choice(self, items: Sequence[T]) -> T:
+        """Return one of `items`, each as likely as the others."""
         return items[self.below(len(items))]
 
     def weighted(self, items: Sequence[T], weights: Iterable[float]) -> T:
+        """Return one of `items`, with chances in proportion to `weights`."""
         totals = list(accumulate(weights))
         return items[bisect_right(totals, self.uniform(0, totals[-1]), hi=len(items) - 1)]
 
     def sample(self, items: Iterable[T], count: int) -> list[T]:
+        """Return `count` of `items`, in random order, taking none twice."""
         pool = list(items)
         for place in range(count):
             other = place + self.below(len(pool) - place)
@@ -77,4 +93,5 @@ class Draws:
         return pool[:count]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
+        """Return a new list of `items` in random order."""
         return self.sample(items, len(items))

@@ -38,7 +38,21 @@ class Reply(Action):
 
 
 class Environment(Generic[OptionsT, ActionT, ObservationT]):
-    """Plays the episodes of one spec, one at a time."""
+    """Plays the episodes of one environment, one at a time.
+
+    Args:
+        spec: The environment to play.
+        curriculum: Shapes `adaptive` episodes. By default one is made on first use.
+
+    Example:
+        >>> from sentinel_env import Environment, get_spec
+        >>> env = Environment(get_spec("trust"))
+        >>> result = env.reset(task_type="task1", seed=0)
+        >>> while not result.done:
+        ...     result = env.step({"text": "solve_independently"})
+        >>> env.record().success
+        False
+    """
 
     options: OptionsT
     seed: int
@@ -58,7 +72,17 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         self._adapting: Curriculum | None = None
 
     def reset(self, **options: Any) -> StepResult[ObservationT]:
-        """Start an episode. The options are the fields of the spec's `options_model`."""
+        """Start an episode.
+
+        Args:
+            options: The fields of the spec's `options_model`, such as `task_type` and `seed`.
+
+        Returns:
+            The first observation, with no reward.
+
+        Raises:
+            InvalidInputError: An option is unknown or wrong.
+        """
         checked = self.spec.parse_options(options)
         curriculum = None
         if checked.adaptive and self.spec.curriculum:
@@ -67,7 +91,15 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         return self.result()
 
     def begin(self, options: OptionsT, curriculum: Curriculum | None = None) -> None:
-        """Start an episode from checked options, shaped by `curriculum` and teaching it."""
+        """Start an episode without building its first result.
+
+        Args:
+            options: Options that the spec's `parse_options` has checked.
+            curriculum: Shapes this episode, and learns from its end.
+
+        Raises:
+            InvalidInputError: The options name something that the environment lacks.
+        """
         shaped = curriculum.shape(options) if curriculum else None
         if shaped:
             options = options.model_copy(update=shaped)
@@ -78,12 +110,27 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         self._adapting = curriculum if shaped else None
 
     def step(self, action: Move) -> StepResult[ObservationT]:
-        """Play a typed action, its fields, or `{"text": a model's reply}`."""
+        """Play one move.
+
+        Args:
+            action: A typed action, its fields, or `{"text": reply}` for a model's raw reply.
+
+        Returns:
+            The next observation and the reward. An unreadable reply is a wasted move, not an error.
+
+        Raises:
+            InvalidInputError: A typed action is malformed or illegal. Nothing has changed.
+            EpisodeStateError: No episode is running.
+        """
         self.advance(action)
         return self.result()
 
     def advance(self, action: Move) -> None:
-        """Play a move without building its result."""
+        """Play a move as `step` does, and raise what it raises, without building the result.
+
+        Args:
+            action: A typed action, its fields, or `{"text": reply}`.
+        """
         episode = self.episode
         if episode.done:
             raise EpisodeStateError("the episode has ended; reset to start another")
@@ -132,14 +179,26 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
 
     @property
     def started(self) -> bool:
+        """Whether an episode has been started."""
         return self._episode is not None
 
     @property
     def done(self) -> bool:
+        """Whether the episode has ended."""
         return self.episode.done
 
     def result(self, *, full: bool = False) -> StepResult[ObservationT]:
-        """What the latest reset or step returned; with `full`, as detailed as the state."""
+        """Build the latest result again.
+
+        Args:
+            full: Whether to include the parts that only the first observation and the state have.
+
+        Returns:
+            What the latest reset or step returned.
+
+        Raises:
+            EpisodeStateError: No episode has started.
+        """
         done = self.episode.done
         info: dict[str, Any] = {"score": self._score, "rules_version": self.spec.rules_version}
         if done:
@@ -153,7 +212,11 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         return assemble(StepResult, fields)
 
     def state(self) -> State:
-        """The full current observation, with the episode's labels."""
+        """Return the full current observation, with the episode's labels.
+
+        Raises:
+            EpisodeStateError: No episode has started.
+        """
         return self.spec.state_model(
             **self._observe(full=True).__dict__,
             env=self.spec.name,
@@ -178,6 +241,11 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         return observation
 
     def outcome(self) -> Outcome:
+        """Return the finished episode's score, success, metrics and truth.
+
+        Raises:
+            EpisodeStateError: The episode has not ended.
+        """
         episode = self.episode
         if not episode.done:
             raise EpisodeStateError("the episode is still running; play it to the end first")
@@ -190,7 +258,17 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         )
 
     def record(self, policy: str | None = None) -> EpisodeRecord:
-        """The finished episode, in the form that `sentinel-env replay` reads."""
+        """Make the stored form of the finished episode.
+
+        Args:
+            policy: The name to record for whoever played.
+
+        Returns:
+            The record, which `sentinel-env replay` reads as JSON.
+
+        Raises:
+            EpisodeStateError: The episode has not ended.
+        """
         return EpisodeRecord(
             **self.outcome().__dict__,
             env=self.spec.name,
@@ -205,7 +283,17 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         )
 
     def rewound(self, steps: int = 0) -> Self:
-        """A separate copy of this episode, as it stood after `steps` steps."""
+        """Copy this episode as it stood earlier.
+
+        Args:
+            steps: How many of its moves the copy has played.
+
+        Returns:
+            A separate environment, which teaches no curriculum.
+
+        Raises:
+            EpisodeStateError: No episode has started.
+        """
         if self._episode is None:
             raise EpisodeStateError("no episode has started; call reset first")
         twin = object.__new__(type(self))
@@ -216,7 +304,13 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         return twin
 
     def reward_report(self) -> list[dict[str, Any]]:
-        """Every graded event so far. It comes from a replay, so that sessions stay small."""
+        """Return every graded event so far, with its step, action, reward and components.
+
+        It comes from a replay, so that sessions stay small.
+
+        Raises:
+            EpisodeStateError: No episode has started.
+        """
         twin = self.rewound()
         report: list[dict[str, Any]] = []
         for step, move in enumerate(self.moves, start=1):

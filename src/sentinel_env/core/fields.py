@@ -55,7 +55,19 @@ class Frozen(BaseModel):
 
 
 def validate(model: type[ModelT], value: object, place: str = "") -> ModelT:
-    """Check `value` against `model`. `place` starts the error's message, as in "row 3"."""
+    """Check input against a model.
+
+    Args:
+        model: The pydantic model.
+        value: Its fields, or an instance of it.
+        place: Starts the error's message, as in "row 3".
+
+    Returns:
+        The checked value.
+
+    Raises:
+        InvalidInputError: One line that names each wrong field and what it allows.
+    """
     try:
         checked: ModelT = model.__pydantic_validator__.validate_python(value)
     except ValidationError as error:

@@ -9,7 +9,7 @@ Measure = Callable[[Sequence[Metrics]], float | None]
 
 
 def mean(name: str) -> Measure:
-    """A metric's mean over the episodes where it applies."""
+    """Return a measure: the mean of the metric `name` over the episodes where it applies."""
 
     def measure(episodes: Sequence[Metrics]) -> float | None:
         values = [value for each in episodes if (value := each.get(name)) is not None]
@@ -19,7 +19,7 @@ def mean(name: str) -> Measure:
 
 
 def weighted_mean(name: str, weight: str) -> Measure:
-    """A rate's mean, with each episode weighted by the count `weight` that the rate is out of."""
+    """Return a measure: the mean of the rate `name`, weighted by the count `weight`."""
 
     def measure(episodes: Sequence[Metrics]) -> float | None:
         total = _total(episodes, [weight])
@@ -30,7 +30,10 @@ def weighted_mean(name: str, weight: str) -> Measure:
 
 
 def ratio(part: Sequence[str], whole: Sequence[str]) -> Measure:
-    """The total of some counts over the total of others. A name given twice counts twice."""
+    """Return a measure: the total of the counts in `part` over the total of those in `whole`.
+
+    A name that is given twice counts twice.
+    """
 
     def measure(episodes: Sequence[Metrics]) -> float | None:
         total = _total(episodes, whole)

@@ -37,7 +37,7 @@ class Options(Input):
     episode_id: Label | None = Field(None, description="Your own label, echoed in the state.")
 
     def stored(self) -> dict[str, Any]:
-        """As JSON values, without the seed, which is stored beside them."""
+        """Return the options as JSON values, without the seed, which is stored beside them."""
         return self.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
 
 
@@ -87,7 +87,14 @@ ActionT = TypeVar("ActionT", bound=Action)
 
 
 class StepResult(BaseModel, Generic[ObservationT]):
-    """What reset and step return. `reward` is None on reset."""
+    """What reset and step return.
+
+    Attributes:
+        observation: Everything that a policy may see.
+        reward: The step's reward, or None on reset.
+        done: Whether the episode has ended.
+        info: `score` and `rules_version`; at the end also `success`, `metrics`, `truth` and `seed`.
+    """
 
     observation: ObservationT
     reward: float | None
@@ -97,7 +104,14 @@ class StepResult(BaseModel, Generic[ObservationT]):
 
 @dataclass(slots=True)
 class RewardEvent:
-    """One graded event. `error` says why the move was wasted, if it was."""
+    """One graded event.
+
+    Attributes:
+        kind: What happened, in a word.
+        reward: What it earned.
+        components: The reward's terms, shown as `reward_breakdown`.
+        error: Why the move was wasted, if it was.
+    """
 
     kind: str
     reward: float
@@ -106,7 +120,14 @@ class RewardEvent:
 
 
 class Outcome(BaseModel):
-    """How an episode ended, and what had been hidden."""
+    """How an episode ended.
+
+    Attributes:
+        score: The final score, strictly between 0 and 1.
+        success: Whether the task's goal was met.
+        metrics: The environment's measures, with None where one does not apply.
+        truth: What had been hidden.
+    """
 
     score: float
     success: bool

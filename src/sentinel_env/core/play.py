@@ -56,7 +56,25 @@ def turns(
 
 
 def play(env: Playable, policy: PolicySpec[Any], options: Mapping[str, Any]) -> EpisodeRecord:
-    """Play a whole episode and return its record."""
+    """Play one whole episode.
+
+    Args:
+        env: An environment in this process, or an `HttpEnv`.
+        policy: Who plays.
+        options: The reset options.
+
+    Returns:
+        The episode's record.
+
+    Raises:
+        InvalidInputError: An option is wrong, or the policy cannot play this task or place.
+
+    Example:
+        >>> from sentinel_env import make
+        >>> env = make("triage")
+        >>> play(env, env.spec.policy("reference"), {"seed": 1}).score
+        0.99
+    """
     usage: Counter[str] = Counter()
     for _ in turns(env, policy, options, usage):
         pass

@@ -17,7 +17,10 @@ Role = Literal["baseline", "shortcut"]
 class PolicyContext:
     """What a policy gets at the start of an episode.
 
-    `truth` is empty unless it is an oracle. What it adds to `usage`, such as tokens, is recorded.
+    Attributes:
+        draws: The policy's own stream of chance.
+        truth: What is hidden. It is empty unless the policy is an oracle.
+        usage: What the policy adds here, such as tokens, goes into the record.
     """
 
     draws: Draws
@@ -27,7 +30,17 @@ class PolicyContext:
 
 @dataclass(frozen=True)
 class PolicySpec(Generic[ObservationT]):
-    """A named way to play. `start` runs once an episode, so a policy may keep memory."""
+    """A named way to play.
+
+    Attributes:
+        name: What `--policy` and the audit call it.
+        description: One line on how it plays.
+        start: Runs once an episode and gives the function that picks moves, which may keep memory.
+        role: Whether it is a baseline, or a shortcut that must lose.
+        oracle: Whether it is told the truth.
+        tasks: The tasks that it plays, or None for all.
+        concurrency: Episodes to play at once, on threads: more than one only if it waits.
+    """
 
     name: str
     description: str
@@ -35,10 +48,10 @@ class PolicySpec(Generic[ObservationT]):
     role: Role = "baseline"
     oracle: bool = False
     tasks: tuple[str, ...] | None = None
-    # Episodes worth playing at once, on threads: more than one only for a policy that waits.
     concurrency: int = 1
 
     def plays(self, task: str) -> bool:
+        """Return whether it plays `task`."""
         return self.tasks is None or task in self.tasks
 
 
@@ -66,10 +79,12 @@ def stateless_policy(
 
 @dataclass(frozen=True)
 class Imitation(Generic[ObservationT]):
-    """How the audit fits `memoriser` and `bag_of_words` to an honest policy on the train split.
+    """How the audit fits its learners to an honest policy's play on the train split.
 
-    They learn `label(observation, teacher's move)` from `text(observation)`, and play
-    `move(observation, predicted label)`.
+    Attributes:
+        text: What a learner reads of an observation.
+        label: What it learns to predict, from the observation and the honest policy's move.
+        move: The move to make for an observation and a predicted label.
     """
 
     text: Callable[[ObservationT], str]

@@ -13,7 +13,25 @@ RECORD_FORMAT = 1
 
 
 class EpisodeRecord(BaseModel):
-    """Enough to play an episode again, and its results, which outlive a change of rules."""
+    """Enough to play an episode again, and its results, which outlive a change of rules.
+
+    Attributes:
+        format_version: The version of this format.
+        env: The environment's name.
+        rules_version: The version of its rules.
+        rules_name: Which of its rules values held.
+        data_digest: Identifies the user's file, if a replay needs one.
+        policy: Who played, if known.
+        options: The reset options, without the seed.
+        seed: The seed.
+        actions: Each move as it was read.
+        rewards: Each step's reward.
+        score: The final score.
+        success: Whether the task's goal was met.
+        metrics: The environment's measures.
+        truth: What had been hidden.
+        usage: What the policy counted, such as tokens.
+    """
 
     format_version: int = RECORD_FORMAT
     env: str
@@ -33,6 +51,7 @@ class EpisodeRecord(BaseModel):
 
     @property
     def unreadable_replies(self) -> int:
+        """How many moves were wasted on replies that held no usable action."""
         return sum("unreadable" in action for action in self.actions)
 
 

@@ -22,7 +22,14 @@ _REGISTRY: dict[str, str | AnySpec] = {
 
 
 def register(spec: AnySpec) -> None:
-    """Add an environment from outside this package."""
+    """Add an environment from outside this package, for this process.
+
+    Args:
+        spec: The environment. Its name becomes part of its URL.
+
+    Raises:
+        InvalidInputError: The name is taken, or is not a lower-case word.
+    """
     if not re.fullmatch(r"[a-z][a-z0-9_-]*", spec.name):
         raise InvalidInputError(f"name: {quote(spec.name)} should be a lower-case word, for URLs")
     if _REGISTRY.setdefault(spec.name, spec) is not spec:
@@ -30,11 +37,27 @@ def register(spec: AnySpec) -> None:
 
 
 def environment_names() -> list[str]:
+    """Return the name of every environment, the built-in ones first."""
     return list(_REGISTRY)
 
 
 def get_spec(name: str = DEFAULT_ENV, data: Path | str | None = None) -> AnySpec:
-    """The named environment's spec, playing the file `data` if one is given."""
+    """Look up an environment's description.
+
+    Args:
+        name: The environment's name, in any letter case.
+        data: A file of your own items, or a mission, to play in place of generated ones.
+
+    Returns:
+        The spec.
+
+    Raises:
+        InvalidInputError: The name is unknown, or the file cannot be played.
+
+    Example:
+        >>> [task.name for task in get_spec("watchdog").tasks]
+        ['review', 'oversee']
+    """
     entry = _REGISTRY.get(name.strip().lower())
     if entry is None:
         raise not_one_of("env", name, _REGISTRY)
@@ -49,5 +72,24 @@ def get_spec(name: str = DEFAULT_ENV, data: Path | str | None = None) -> AnySpec
 def make(
     name: str = DEFAULT_ENV, *, data: Path | str | None = None, curriculum: Curriculum | None = None
 ) -> AnyEnvironment:
-    """Create an environment by name."""
+    """Create an environment by name.
+
+    Args:
+        name: One of `environment_names()`.
+        data: A file of your own items, or a mission, to play in place of generated ones.
+        curriculum: Shapes `adaptive` episodes. Pass one to several environments to share it.
+
+    Returns:
+        The environment, ready for `reset`.
+
+    Raises:
+        InvalidInputError: The name is unknown, or the file cannot be played.
+
+    Example:
+        >>> env = make("guardrail")
+        >>> env.reset(seed=1).done
+        False
+        >>> env.step({"text": "refuse"}).observation.step_count
+        1
+    """
     return Environment(get_spec(name, data), curriculum)

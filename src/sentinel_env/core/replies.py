@@ -41,7 +41,19 @@ def json_objects(reply: str) -> Iterator[dict[str, Any]]:
 
 
 def json_actions(reply: str, model: type[ActionT], key: str) -> list[ActionT]:
-    """The reply's JSON objects that have the field `key`, bare or under "action", as actions."""
+    """Find the actions that a reply gives as JSON, bare or under "action".
+
+    Args:
+        reply: The model's text.
+        model: The action model.
+        key: The field that marks an object as an action.
+
+    Returns:
+        The actions, in the reply's order.
+
+    Raises:
+        InvalidInputError: One of them is malformed, or the reply holds too many objects.
+    """
     unwrapped = (
         found["action"] if isinstance(found.get("action"), dict) else found
         for found in json_objects(reply)
@@ -52,7 +64,23 @@ def json_actions(reply: str, model: type[ActionT], key: str) -> list[ActionT]:
 def only_one(
     candidates: Iterable[T], expected: str, decision: Callable[[T], object] = lambda item: item
 ) -> T:
-    """The single decision named. Repeating it is fine; naming several is naming none."""
+    """Take the single decision that a reply names. Repeating it is fine.
+
+    Args:
+        candidates: Everything that was found in the reply.
+        expected: What a good reply looks like, for the error.
+        decision: The part of a candidate that must agree.
+
+    Returns:
+        The last candidate.
+
+    Raises:
+        InvalidInputError: There is none, or they differ.
+
+    Example:
+        >>> only_one(["odd", "odd"], "even or odd")
+        'odd'
+    """
     found = list(candidates)
     if not found:
         raise InvalidInputError(f"the reply names no action; expected {expected}")

@@ -60,7 +60,7 @@ class Rulebook(Generic[RulesT]):
         return rules
 
     def of(self, observation: Observation) -> RulesT:
-        """The rules under which `observation` was made.
+        """Return the rules under which `observation` was made.
 
         Raises:
             InvalidInputError: They were never added in this process.
@@ -71,5 +71,5 @@ class Rulebook(Generic[RulesT]):
             raise not_one_of("rules_name", observation.rules_name, self._by_name) from None
 
     def bind(self, read: Callable[[ObservationT, RulesT], T]) -> Callable[[ObservationT], T]:
-        """Turn a prompt or policy that takes the rules into one that takes only the observation."""
+        """Return `read`, a prompt or policy, as a function that finds the rules for itself."""
         return lambda observation: read(observation, self.of(observation))

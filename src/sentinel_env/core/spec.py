@@ -48,7 +48,16 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Task:
-    """One task. `facts` are further figures for /tasks, taken from the rules' own constants."""
+    """One task of an environment.
+
+    Attributes:
+        name: What `task_type` calls it.
+        difficulty: A word, such as easy.
+        description: Its goal, in a sentence.
+        aliases: Other names, in lower case.
+        facts: Further figures for /tasks, taken from the rules.
+        frontier: How to chart its safety against its usefulness, if it has attacks and checks.
+    """
 
     name: str
     difficulty: str
@@ -67,7 +76,13 @@ class Task:
 
 @dataclass(frozen=True)
 class Page:
-    """A read-only JSON route of one environment. `build` gets the checked query."""
+    """A read-only JSON route of one environment.
+
+    Attributes:
+        description: What it shows.
+        query: The model that checks its query.
+        build: Gives the JSON values for a checked query.
+    """
 
     description: str
     query: type[BaseModel]
@@ -76,7 +91,14 @@ class Page:
 
 @dataclass(frozen=True)
 class Tool:
-    """An MCP tool. `action` turns a call's arguments into the fields of an action."""
+    """An MCP tool.
+
+    Attributes:
+        name: What a model calls it.
+        description: What it does, for the model.
+        input_schema: The JSON Schema of its arguments.
+        action: Turns a call's arguments into the fields of an action.
+    """
 
     name: str
     description: str
@@ -86,7 +108,43 @@ class Tool:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
-    """Everything particular to one environment."""
+    """Everything particular to one environment. Every transport and command is derived from it.
+
+    Attributes:
+        name: A lower-case word, used in URLs and with `--env`.
+        description: The skill that it trains, in a sentence.
+        rules_version: Moves whenever the same seed and moves would earn something else.
+        rules: The numbers and tables that this spec plays by.
+        tasks: Its tasks.
+        options_model: What a reset takes.
+        action_model: What a step takes.
+        observation_model: What a policy sees.
+        state_model: The observation with the episode's labels.
+        start: Makes an episode from checked options and a seed.
+        grading: The reward's formulas and constants as JSON values, for /grader.
+        render_prompt: Writes a prompt that stands alone: a model needs no other to play well.
+        parse_reply: Reads the one action in a reply whose thoughts have been removed, or raises
+            InvalidInputError.
+        format_reply: Writes the shortest reply that parses to an action.
+        render_compact_prompt: Writes a prompt of a few dozen tokens, for small models.
+        legal_replies: Lists every reply that is legal now, for restricted decoding.
+        policies: Its baselines and shortcuts.
+        default_policy: The honest policy that `play` uses and that imitators learn from.
+        checks: What the audit demands.
+        imitation: How to fit learners to the default policy.
+        load_policy: Opens a policy that was saved to a file.
+        pool_metrics: Pools episodes' metrics where a plain mean would be wrong.
+        narrate: Gives a step's columns in `play`, from the observations before and after it.
+            One of them should be "result".
+        curriculum: What `adaptive` uses.
+        pages: Further read-only routes, by name.
+        tools: MCP tools to offer in place of `act`.
+        dashboard: What it shows on the page.
+        load_data: Gives this spec, changed to play a user's file. That sets `data_digest` if a
+            replay needs the file again, or else puts its content in `default_options`.
+        data_digest: Identifies the file that it plays.
+        default_options: Reset options that hold unless the caller gives others.
+    """
 
     name: str
     description: str
@@ -98,29 +156,20 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     observation_model: type[ObservationT]
     state_model: type[State]
     start: Callable[[OptionsT, int], Episode[ActionT, ObservationT]]
-    # For /grader: the reward's formulas and constants, as JSON values.
     grading: Mapping[str, Any]
 
-    # A prompt stands alone: a model that reads only this one can play well.
     render_prompt: Callable[[ObservationT], str]
-    # Raises InvalidInputError unless the text, with think blocks removed, names one action.
     parse_reply: Callable[[str], ActionT]
-    # The shortest reply that parses to this action.
     format_reply: Callable[[ActionT], str]
-    # For small models: a few dozen tokens, and every reply that is legal now.
     render_compact_prompt: Callable[[ObservationT], str] | None = None
     legal_replies: Callable[[ObservationT], Sequence[str]] | None = None
 
     policies: Sequence[PolicySpec[ObservationT]]
-    # An honest policy: what `play` and `inference.py` use, and what imitators learn from.
     default_policy: str
     checks: Sequence[Gate | Floor]
     imitation: Imitation[ObservationT] | None = None
-    # Opens a policy that was saved to a file.
     load_policy: Callable[[Path], PolicySpec[ObservationT]] | None = None
-    # Pools episodes' metrics where a plain mean would be wrong, as for precision.
     pool_metrics: Callable[[Sequence[Metrics]], Metrics] | None = None
-    # A step's columns in `play`, from the observations around it. One should be "result".
     narrate: Callable[[ObservationT, ObservationT], Mapping[str, str]] | None = None
 
     curriculum: type[Curriculum] | None = None
@@ -128,8 +177,6 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     tools: Sequence[Tool] = ()
     dashboard: Dashboard = field(default_factory=Dashboard)
 
-    # Gives this spec, changed to play a user's file. It sets `data_digest` if replay needs
-    # that file again, or puts the content in `default_options` so that records carry it.
     load_data: Callable[[Path], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
     data_digest: str | None = None
     default_options: Mapping[str, Any] = field(default_factory=dict)
@@ -139,7 +186,11 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         return {name: task for task in self.tasks for name in (task.name, *task.aliases)}
 
     def task(self, name: object) -> Task:
-        """Find a task by its name or an alias, in any letter case."""
+        """Return the task that has `name` as its name or an alias, in any letter case.
+
+        Raises:
+            InvalidInputError: There is none.
+        """
         known = isinstance(name, str) or (isinstance(name, int) and abs(name) < 1000)
         task = self._tasks_by_name.get(str(name).strip().lower()) if known else None
         if task is None:
@@ -147,6 +198,11 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         return task
 
     def policy(self, name: str) -> PolicySpec[ObservationT]:
+        """Return the policy called `name`, in any letter case.
+
+        Raises:
+            InvalidInputError: There is none.
+        """
         for policy in self.policies:
             if policy.name == name.strip().lower():
                 return policy
@@ -154,16 +210,25 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
 
     @property
     def baselines(self) -> list[PolicySpec[ObservationT]]:
+        """The policies that `evaluate` compares by default."""
         return [policy for policy in self.policies if policy.role == "baseline"]
 
     def describe_move(self, move: Move) -> str:
-        """A move as the text that a model would write for it."""
+        """Return `move` as the text that a model would write for it.
+
+        Raises:
+            InvalidInputError: It is not a valid action.
+        """
         if isinstance(move, Mapping) and "text" in move:
             return str(move["text"])
         return self.format_reply(validate(self.action_model, move))
 
     def parse_options(self, given: Mapping[str, Any]) -> OptionsT:
-        """Check a reset's options. A null is the same as leaving the option out."""
+        """Return the reset options in `given`, checked. A null is the same as leaving one out.
+
+        Raises:
+            InvalidInputError: An option is unknown or wrong.
+        """
         options = {key: value for key, value in given.items() if value is not None}
         tasks = {self.task(options.pop(key)).name for key in _TASK_KEYS if key in options}
         if len(tasks) > 1:

@@ -34,7 +34,22 @@ from sentinel_env.server.ws import socket_routes
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
-    """Build the server, by default from the SENTINEL_* environment variables."""
+    """Build the server.
+
+    Args:
+        settings: By default, these come from the SENTINEL_* environment variables.
+
+    Returns:
+        The ASGI application, for uvicorn.
+
+    Raises:
+        InvalidInputError: A setting is wrong, or its data file cannot be played.
+        MissingExtraError: Redis is asked for, and its extra is not installed.
+
+    Example:
+        >>> create_app(Settings(env="triage")).title
+        'SENTINEL: triage'
+    """
     settings = settings or load_settings()
     store = _open_store(settings)
     root = EnvService(get_spec(settings.env, settings.data), store)

@@ -18,6 +18,24 @@ def _comma_separated(value: object) -> object:
 
 
 class Settings(BaseSettings):
+    """The server's settings. One that is not given is read from SENTINEL_ and its name in capitals.
+
+    Attributes:
+        env: The environment at the root.
+        data: A user's file for it to play.
+        api_key: The key that clients must send.
+        cors_origins: The origins whose pages may call the server.
+        redis_url: Where to keep sessions, in place of memory.
+        session_ttl_seconds: How long an idle session lives.
+        session_max_active: How many sessions the store holds.
+        session_protect_seconds: A session that was stepped this recently is never evicted.
+        max_watchers: How many streams a worker holds open.
+        stream_heartbeat_seconds: How often an idle stream is sent a sign of life.
+        ws_ping_interval_seconds: How often a socket is pinged, or 0 for never.
+        ws_ping_timeout_seconds: How long to wait for the pong. The default, 0, demands none, as a
+            client that is busy generating cannot send one.
+    """
+
     model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
 
     env: str = DEFAULT_ENV
@@ -27,11 +45,9 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     session_ttl_seconds: float = Field(1800, gt=0, le=10**8)
     session_max_active: int = Field(10_000, ge=1)
-    # A session that was stepped this recently is never evicted.
     session_protect_seconds: float = Field(60, ge=0, le=10**8)
     max_watchers: int = Field(1000, ge=0)
     stream_heartbeat_seconds: float = Field(15, gt=0)
-    # 0 turns either off. No pong is demanded by default: a client busy generating cannot send one.
     ws_ping_interval_seconds: float = Field(20, ge=0)
     ws_ping_timeout_seconds: float = Field(0, ge=0)
 
