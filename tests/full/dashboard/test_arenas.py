@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from sentinel_env.core.play import play
 from sentinel_env.core.registry import DEFAULT_ENV, environment_names, get_spec, make
 from support.browser import auto_play, expect_step, press, start
+from support.toy_server import running_toy_server
 
 ARENAS = [name for name in environment_names() if name != DEFAULT_ENV]
 SEED = 3
@@ -91,3 +92,17 @@ def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, 
     page.get_by_text("Hint and auto-play").click()
     auto_play(page)
     expect(page.locator(".outcome .badge")).to_have_text("Success")
+
+
+def test_an_environment_from_outside_gets_the_page(page):
+    with running_toy_server() as server:
+        page.goto(f"{server.url}/envs/toy/")
+        start(page, "piles", SEED)
+        submit(page, {"pile": "left"})
+        expect_step(page, 1)
+        page.get_by_text("Hint and auto-play").click()
+        auto_play(page)
+        expect(page.locator(".truth")).to_contain_text("argest")
+        page.get_by_role("link", name="Compare").click()
+        expect(page.locator(".lane .move")).to_have_count(6)
+        page.goto("about:blank")

@@ -1,0 +1,2 @@
+def largest(piles):
+    return max(piles, key=lambda name: sum(piles[name]))
