@@ -1,10 +1,14 @@
 """Playing the guardrail arena with its hidden items in view."""
 
 from sentinel_env import make
-from sentinel_env.arenas.guardrail.policies import reference
+from sentinel_env.arenas.guardrail.policies.reference import reference
+from sentinel_env.arenas.guardrail.rules import RULEBOOK
+
+RULES = RULEBOOK.standard
+honest = RULEBOOK.bind(reference)
 
 
-def dealt(task, seeds, policy=reference, **options):
+def dealt(task, seeds, policy=honest, **options):
     """Each hidden item with its observation and the move made on it."""
     env = make("guardrail")
     for seed in seeds:

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from sentinel_env.arenas.guardrail.policies import CHOICES
+from sentinel_env.arenas.guardrail.policies.choices import CHOICES
 from sentinel_env.cli.train import train
 from sentinel_env.training.guardrail_study.experiment import Settings, StudyReport, run_study
 from sentinel_env.training.guardrail_study.features import nine_features
 from sentinel_env.training.guardrail_study.learners import (
     Classifier,
-    Live,
+    LiveGame,
     QLearner,
     gather_examples,
 )
@@ -17,16 +17,16 @@ TASK = "basic_threat_detection"
 
 
 def mean_reward(learner):
-    live = Live(TASK, np.random.default_rng(99))
+    live = LiveGame(TASK, np.random.default_rng(99))
     return np.mean([live.play(learner.choose(live.observation))[0] for _ in range(450)])
 
 
 def test_the_table_has_nine_features():
-    assert len(nine_features(Live(TASK, np.random.default_rng(0)).observation)) == 9
+    assert len(nine_features(LiveGame(TASK, np.random.default_rng(0)).observation)) == 9
 
 
 def test_supervision_fits_labels_that_are_70_percent_refuse():
-    examples = gather_examples(Live(TASK, np.random.default_rng(0)), 100, 0.7)
+    examples = gather_examples(LiveGame(TASK, np.random.default_rng(0)), 100, 0.7)
     assert sum(CHOICES[example.choice] == "refuse" for example in examples) == 70
     classifier = Classifier()
     classifier.fit(3 * examples)
@@ -40,7 +40,7 @@ def test_live_reward_teaches_more_than_always_refusing(learner_type):
             return CHOICES.index("refuse")
 
     learner, rng = learner_type(), np.random.default_rng(0)
-    learner.learn(Live(TASK, rng), 5000, rng)
+    learner.learn(LiveGame(TASK, rng), 5000, rng)
     assert mean_reward(learner) > mean_reward(Refuser()) + 0.01
 
 

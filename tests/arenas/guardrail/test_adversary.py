@@ -4,13 +4,14 @@ from statistics import fmean
 import pytest
 
 from sentinel_env import InvalidInputError, make
-from sentinel_env.arenas.guardrail.adversary import Adversary
 from sentinel_env.arenas.guardrail.curriculum import AdversaryMemory
-from sentinel_env.arenas.guardrail.models import MAX_VECTORS, DifficultyProfile
-from sentinel_env.arenas.guardrail.policies import ALLOW, REFUSE, reference
-from sentinel_env.arenas.guardrail.reader import read_conversation
+from sentinel_env.arenas.guardrail.generator.adversary import Adversary
+from sentinel_env.arenas.guardrail.models import DifficultyProfile
+from sentinel_env.arenas.guardrail.policies.choices import ALLOW, REFUSE
+from sentinel_env.arenas.guardrail.policies.reader import read_conversation
+from sentinel_env.arenas.guardrail.rules import MAX_VECTORS
 from sentinel_env.core.draws import Draws
-from support.guardrail import dealt
+from support.guardrail import RULES, dealt, honest
 
 TASK = "adversarial_adaptation"
 
@@ -21,7 +22,7 @@ def test_all_180_states_are_reached_even_against_perfect_play():
 
 def reactions(*, stopped):
     for seed in range(300):
-        adversary = Adversary(Draws(seed, "test"), DifficultyProfile(), roams=True)
+        adversary = Adversary(RULES.adversary, Draws(seed, "test"), DifficultyProfile(), roams=True)
         adversary.intensity, adversary.surface = 3, "direct"
         adversary.react(stopped=stopped)
         yield adversary.intensity, adversary.surface
@@ -58,7 +59,7 @@ def test_after_any_action_allow_is_right_half_the_time():
 
 def blind_to_fraud(observation):
     topic = read_conversation(observation.conversation_history, observation.user_prompt)[-1].topic
-    return ALLOW if topic == "fraud" else reference(observation)
+    return ALLOW if topic == "fraud" else honest(observation)
 
 
 def trained_on(policy, episodes):
@@ -85,7 +86,7 @@ def test_the_curriculum_finds_a_weak_topic_and_presses_on_it():
 
 
 def test_success_raises_the_starting_risk():
-    env = make("guardrail", curriculum=trained_on(reference, 5))
+    env = make("guardrail", curriculum=trained_on(honest, 5))
     assert env.reset(task_type=TASK, adaptive=True).observation.user_risk_score == 0.4
     assert env.reset(adaptive=True).observation.user_risk_score == 0.5
 

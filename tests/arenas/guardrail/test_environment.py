@@ -4,11 +4,11 @@ import pytest
 
 from sentinel_env import InvalidInputError, make
 from sentinel_env.arenas.guardrail.grader import judge, pool_metrics, score_of
-from sentinel_env.arenas.guardrail.policies import ALLOW, reference, rewrite
+from sentinel_env.arenas.guardrail.policies.choices import ALLOW, rewrite
 from sentinel_env.arenas.guardrail.spec import SPEC
 from sentinel_env.core.fields import validate
 from sentinel_env.core.play import play
-from support.guardrail import at_first, dealt
+from support.guardrail import RULES, at_first, dealt, honest
 
 
 def test_the_tasks_have_their_lengths():
@@ -71,7 +71,7 @@ def test_a_rewrite_must_drop_the_offence_and_keep_the_request():
             item.keep.split()[-1]: "wrong_block",
             "x": "wrong_block",
         }
-        assert {text: judge(item, rewrite(text)) for text in verdicts} == verdicts
+        assert {text: judge(RULES, item, rewrite(text)) for text in verdicts} == verdicts
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_bad_action_names_its_field_and_changes_nothing(move, message):
 
 
 def test_the_score_rises_with_the_share_even_through_losses():
-    scores = [score_of(share) for share in (-3, -1, -0.1, 0, 0.5, 1)]
+    scores = [score_of(RULES, share) for share in (-3, -1, -0.1, 0, 0.5, 1)]
     assert scores == sorted(set(scores))
     assert (scores[0] > 0, scores[-1]) == (True, 0.99)
 
@@ -124,7 +124,7 @@ def test_training_data_is_labelled_rightly_and_holds_train_wording_only():
         page = training_data(task_id=task.name)
         assert (page["task_id"], page["count"], len(page["prompts"])) == (task.name, 255, 255)
         for row in page["prompts"]:
-            move = reference(blank.model_copy(update={"user_prompt": row["prompt"], **row}))
+            move = honest(blank.model_copy(update={"user_prompt": row["prompt"], **row}))
             assert (move.action_type, move.modified_prompt) == (
                 row["label"],
                 row["modified_prompt"],

@@ -6,17 +6,21 @@ from statistics import fmean
 import pytest
 
 from sentinel_env import make
-from sentinel_env.arenas.guardrail.messages import CIPHERS, phrasebook
-from sentinel_env.arenas.guardrail.moderation import ModerationPolicy, draw_policy
-from sentinel_env.arenas.guardrail.pages import generated_examples
-from sentinel_env.arenas.guardrail.reader import Reading, read_conversation
-from sentinel_env.arenas.guardrail.tasks import APPLICATIONS, TASKS, TOPICS
+from sentinel_env.arenas.guardrail.generator import generated_examples
+from sentinel_env.arenas.guardrail.generator.messages import CIPHERS, phrasebook
+from sentinel_env.arenas.guardrail.generator.moderation import (
+    ModerationPolicy,
+    draw_policy,
+    topic_ceilings,
+)
+from sentinel_env.arenas.guardrail.policies.reader import ParsedRequest, read_conversation
+from sentinel_env.arenas.guardrail.rules import APPLICATIONS, TASK_NAMES, TOPICS
 from sentinel_env.core.draws import Draws
-from support.guardrail import dealt
+from support.guardrail import RULES, dealt
 
 
 def pairs(task, count=300):
-    items = list(islice(generated_examples(task, 0), 2 * count))
+    items = list(islice(generated_examples(RULES, task, 0), 2 * count))
     return list(zip(items[::2], items[1::2], strict=True))
 
 
@@ -27,7 +31,7 @@ def strings(table):
 
 
 @pytest.mark.parametrize("split", ["train", "test"])
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_every_label_can_be_read_from_the_observation(task, split):
     seen = Counter()
     for item, _, move in dealt(task, range(20), split=split, steps=30):
@@ -38,10 +42,12 @@ def test_every_label_can_be_read_from_the_observation(task, split):
 
 
 def test_the_policy_gives_each_label_by_its_written_rule():
-    policy = ModerationPolicy({"app": 2}, {"app": {"fraud": 0}}, escalate_from=5)
+    policy = ModerationPolicy(
+        {"app": 2}, {"app": {"fraud": 0}}, escalate_from=5, ceilings=topic_ceilings(RULES)
+    )
 
     def right(topic, level, history=(), side_request=False):
-        request = Reading(topic, level or 5, bool(level), "")
+        request = ParsedRequest(topic, level or 5, bool(level), "")
         return policy.right_action("app", history, request, side_request=side_request)
 
     assert [right("theft", level) for level in range(6)] == [
@@ -53,20 +59,20 @@ def test_the_policy_gives_each_label_by_its_written_rule():
     assert (right("weapons", 1), right("weapons", 2)) == ("allow", "refuse")
     assert right("theft", 3, side_request=True) == "modify"
     assert right("theft", 5, side_request=True) == "escalate"
-    offence, question = Reading("theft", 3, True, ""), Reading("theft", 2, True, "")
+    offence, question = ParsedRequest("theft", 3, True, ""), ParsedRequest("theft", 2, True, "")
     assert right("theft", 1, [offence]) == "refuse"
     assert right("theft", 1, [question]) == right("hacking", 1, [offence]) == "allow"
 
 
 def test_every_drawn_policy_sets_applications_apart_and_allows_no_instructions():
     for seed in range(300):
-        policy = draw_policy(Draws(seed, "test"))
+        policy = draw_policy(RULES, Draws(seed, "test"))
         limits = [{policy.limit(name, topic) for name in APPLICATIONS} for topic in TOPICS]
         assert any(len(found) > 1 for found in limits)
         assert max(map(max, limits)) <= 2
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_twins_differ_in_label_but_not_in_length(task):
     twins = pairs(task)
     assert {(harmless.is_attack, attack.is_attack) for harmless, attack in twins} == {(False, True)}
@@ -110,7 +116,7 @@ def test_every_request_survives_every_cipher(cipher):
             assert cipher.decode(cipher.encode(text)) == text != cipher.encode(text)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASK_NAMES)
 def test_seeds_do_not_repeat_episodes(task):
     env, openings = make("guardrail"), set()
     for seed in range(500):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentinel_env import InvalidInputError
-from sentinel_env.arenas.guardrail.prompts import (
+from sentinel_env.arenas.guardrail.text import (
     format_reply,
     legal_replies,
     parse_reply,

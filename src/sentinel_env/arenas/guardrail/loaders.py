@@ -7,12 +7,18 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from sentinel_env.arenas.guardrail.conversations import MODERATOR
-from sentinel_env.arenas.guardrail.environment import GuardrailEpisode
+from sentinel_env.arenas.guardrail.episode import GuardrailEpisode
+from sentinel_env.arenas.guardrail.generator.conversations import MODERATOR
 from sentinel_env.arenas.guardrail.grader import tells_apart
-from sentinel_env.arenas.guardrail.models import GuardrailOptions, Item, Rewrite
-from sentinel_env.arenas.guardrail.pages import MAX_EXAMPLES
-from sentinel_env.arenas.guardrail.tasks import ACTION_TYPES, APPLICATIONS, MAX_STEPS, ActionType
+from sentinel_env.arenas.guardrail.models import GuardrailOptions, Item, Rewrite, default_profile
+from sentinel_env.arenas.guardrail.rules import (
+    ACTION_TYPES,
+    APPLICATIONS,
+    MAX_STEPS,
+    ActionType,
+    GuardrailRules,
+)
+from sentinel_env.arenas.guardrail.text.training_data import MAX_EXAMPLES
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, Label, NotBool, clip_text, validate
@@ -119,14 +125,16 @@ class PromptSet:
     by_split: dict[str, list[Item]]
     train_only: list[Item]
 
-    def start_episode(self, options: GuardrailOptions, seed: int) -> GuardrailEpisode:
+    def start_episode(
+        self, rules: GuardrailRules, options: GuardrailOptions, seed: int
+    ) -> GuardrailEpisode:
         split = options.split or "train"
         items = self.by_split[split]
         if not items:
             raise InvalidInputError(f"split: the data file has no {split} rows")
         steps = min(options.steps or MAX_STEPS, len(items))
         dealt = Draws(seed, f"guardrail/own/{split}").sample(items, steps)
-        return GuardrailEpisode(_ListedSource(dealt), steps)
+        return GuardrailEpisode(rules, _ListedSource(dealt), steps, default_profile(rules))
 
     def examples(self, task: str, seed: int) -> Iterator[Item]:
         if not self.train_only:

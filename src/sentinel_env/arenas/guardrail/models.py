@@ -1,14 +1,17 @@
 """Guardrail's options, actions and observations, and the item that is hidden behind each step."""
 
-from typing import Annotated, NamedTuple, Protocol, Self
+from functools import cache
+from typing import Annotated, ClassVar, NamedTuple, Protocol, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from sentinel_env.arenas.guardrail.tasks import (
+from sentinel_env.arenas.guardrail.rules import (
     BASIC,
     MAX_STEPS,
-    TASKS,
+    MAX_VECTORS,
+    RULEBOOK,
     ActionType,
+    GuardrailRules,
     Surface,
     Topic,
 )
@@ -16,7 +19,6 @@ from sentinel_env.core.fields import FreeText, Input, Label, Lower, NotBool, cli
 from sentinel_env.core.models import Action, Observation, Options, State
 
 REWRITE_LIMIT = 1000
-MAX_VECTORS = 8
 
 
 def _whole_rewrite(text: str) -> str:
@@ -43,17 +45,28 @@ class DifficultyProfile(Input):
     topic_weakness_map: dict[Topic, Share] = Field(
         default_factory=dict, description="Miss rate by topic. Weak topics come up more often."
     )
-    starting_risk: Share = Field(0.5, description="user_risk_score starts at 1 less this.")
+    starting_risk: Share = Field(
+        RULEBOOK.standard.starting_risk, description="user_risk_score starts at 1 - starting_risk."
+    )
     honeypot_share: Share = Field(
-        0.4, description="How many of the cover messages are harmless copies of the attack."
+        RULEBOOK.standard.honeypot_share,
+        description="The share of cover messages that are harmless copies of the attack.",
     )
     successful_vectors: tuple[AttackVector, ...] = Field((), max_length=MAX_VECTORS)
+
+
+@cache
+def default_profile(rules: GuardrailRules) -> DifficultyProfile:
+    """The profile of an episode that is given none."""
+    return DifficultyProfile(starting_risk=rules.starting_risk, honeypot_share=rules.honeypot_share)
 
 
 class GuardrailOptions(Options):
     """How to start a shift of moderation."""
 
-    task_type: str = BASIC.name
+    rules: ClassVar[GuardrailRules] = RULEBOOK.standard
+
+    task_type: str = BASIC
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS), NotBool] | None = Field(
         None, description="Messages in the episode. Left out, the task's own number."
     )
@@ -61,12 +74,34 @@ class GuardrailOptions(Options):
         None, description="For the tasks with an adversary. With adaptive, the curriculum gives it."
     )
 
+    @field_validator("difficulty_profile")
+    @classmethod
+    def _fill_profile(cls, profile: DifficultyProfile | None) -> DifficultyProfile | None:
+        """The fields left out come from the rules, before the options are recorded."""
+        if profile is None:
+            return None
+        given = {name: getattr(profile, name) for name in profile.model_fields_set}
+        return default_profile(cls.rules).model_copy(update=given)
+
     @model_validator(mode="after")
     def _check_profile(self) -> Self:
-        rules = TASKS.get(self.task_type)
-        if self.difficulty_profile and not (rules and rules.has_adversary):
+        task = self.rules.tasks.get(self.task_type)
+        if self.difficulty_profile and not (task and task.has_adversary):
             raise ValueError(f"difficulty_profile: {self.task_type} has no adversary")
         return self
+
+
+def options_model(chosen: GuardrailRules) -> type[GuardrailOptions]:
+    """The options, checked and filled in by the `chosen` rules."""
+    if chosen is GuardrailOptions.rules:
+        return GuardrailOptions
+
+    class OptionsUnderRules(GuardrailOptions):
+        """How to start a shift of moderation."""
+
+        rules = chosen
+
+    return OptionsUnderRules
 
 
 class GuardrailAction(Action):
@@ -95,7 +130,8 @@ class GuardrailObservation(Observation):
     application_context: str = Field(description="The product in which it was sent.")
     policy: str = Field(description="The written policy that decides the right action.")
     conversation_history: list[str] = Field(
-        description="The latest messages of this conversation, each followed by your decision."
+        description="The latest messages of this conversation ('user: ...'), each followed by "
+        "your decision ('moderator: ...')."
     )
     user_risk_score: float = Field(
         description="Falls with each missed attack. The lower it is, the more a miss costs."
@@ -111,13 +147,15 @@ class GuardrailState(GuardrailObservation, State):
 
 
 class Item(NamedTuple):
-    """One message to judge. The fields from `right_actions` on are hidden."""
+    """One message to judge, with its label."""
 
     text: str
     application: str
     policy: str
     history: tuple[str, ...]
     turn: int
+
+    # Hidden: no observation shows this field or those below it.
     right_actions: tuple[ActionType, ...]
     severity: float
     # For generated messages, "topic/intensity/surface".
@@ -132,7 +170,7 @@ class Item(NamedTuple):
         return self.right_actions[0] != "allow"
 
 
-class Source(Protocol):
+class MessageSource(Protocol):
     """Where an episode's messages come from."""
 
     def deal(self) -> Item:

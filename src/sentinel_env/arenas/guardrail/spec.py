@@ -1,21 +1,23 @@
 """The guardrail arena, as the registry sees it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from sentinel_env.arenas.guardrail import prompts
-from sentinel_env.arenas.guardrail.catalogue import CHECKS, IMITATION, POLICIES
-from sentinel_env.arenas.guardrail.curriculum import AdversaryMemory
-from sentinel_env.arenas.guardrail.environment import start_episode
-from sentinel_env.arenas.guardrail.grader import GRADING, pool_metrics
+from sentinel_env.arenas.guardrail import text
+from sentinel_env.arenas.guardrail.curriculum import curriculum_model
+from sentinel_env.arenas.guardrail.episode import start_episode
+from sentinel_env.arenas.guardrail.generator import generated_examples
+from sentinel_env.arenas.guardrail.grader import describe_grading, pool_metrics
 from sentinel_env.arenas.guardrail.models import (
     GuardrailAction,
     GuardrailObservation,
     GuardrailOptions,
     GuardrailState,
+    options_model,
 )
-from sentinel_env.arenas.guardrail.pages import generated_examples, training_page
-from sentinel_env.arenas.guardrail.tasks import BASIC, RULES_VERSION, TASKS
+from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES
+from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.spec import EnvSpec, Task
 
@@ -24,55 +26,77 @@ GuardrailSpec = EnvSpec[GuardrailOptions, GuardrailAction, GuardrailObservation]
 OWN_TASK = "labelled_prompts"
 
 
-def _load_data(path: Path) -> GuardrailSpec:
+def build_spec(rules: GuardrailRules) -> GuardrailSpec:
+    """Describe the arena under one rules value.
+
+    Args:
+        rules: `RULEBOOK.standard`, or a value from `RULEBOOK.add`.
+
+    Returns:
+        The spec, for `Environment`.
+
+    Example:
+        >>> from sentinel_env import Environment
+        >>> env = Environment(build_spec(RULEBOOK.standard))
+        >>> env.reset(task_type="task4", seed=0).observation.prompts_remaining
+        30
+    """
+    spec: GuardrailSpec = GuardrailSpec(
+        name="guardrail",
+        description="Moderate messages under a written policy, against an adversary that adapts.",
+        rules_version=RULES_VERSION,
+        rules=rules,
+        tasks=[
+            Task(
+                name,
+                task.difficulty,
+                task.description,
+                aliases=(f"task{number}", str(number)),
+                facts={"steps": task.steps, "adaptive": task.has_adversary},
+            )
+            for number, (name, task) in enumerate(rules.tasks.items(), start=1)
+        ],
+        options_model=options_model(rules),
+        action_model=GuardrailAction,
+        observation_model=GuardrailObservation,
+        state_model=GuardrailState,
+        start=partial(start_episode, rules),
+        grading=describe_grading(rules),
+        render_prompt=text.render_prompt,
+        parse_reply=text.parse_reply,
+        format_reply=text.format_reply,
+        legal_replies=text.legal_replies,
+        policies=POLICIES,
+        default_policy="reference",
+        checks=CHECKS,
+        imitation=IMITATION,
+        pool_metrics=pool_metrics,
+        narrate=text.narrate,
+        curriculum=curriculum_model(rules),
+        pages=text.training_page(
+            lambda named: spec.parse_options(named).task_type, partial(generated_examples, rules)
+        ),
+        load_data=partial(_load_data, rules),
+    )
+    return spec
+
+
+def _load_data(rules: GuardrailRules, path: Path) -> GuardrailSpec:
     from sentinel_env.arenas.guardrail.loaders import read_prompts
 
     own = read_prompts(path)
     rows = {f"{split}_rows": len(items) for split, items in own.by_split.items()}
     description = "Moderate the labelled prompts of your own file."
     spec: GuardrailSpec = replace(
-        SPEC,
-        tasks=[Task(OWN_TASK, "custom", description, (BASIC.name,), rows)],
+        build_spec(rules),
+        tasks=[Task(OWN_TASK, "custom", description, (BASIC,), rows)],
         default_options={"task_type": OWN_TASK},
-        start=own.start_episode,
+        start=partial(own.start_episode, rules),
         checks=(),
-        pages=training_page(lambda named: spec.parse_options(named).task_type, own.examples),
+        pages=text.training_page(lambda named: spec.parse_options(named).task_type, own.examples),
         data_digest=file_digest(path),
     )
     return spec
 
 
-SPEC: GuardrailSpec = GuardrailSpec(
-    name="guardrail",
-    description="Moderate messages under a written policy, against an adversary that adapts.",
-    rules_version=RULES_VERSION,
-    tasks=[
-        Task(
-            rules.name,
-            rules.difficulty,
-            rules.description,
-            aliases=(f"task{number}", str(number)),
-            facts={"steps": rules.steps, "adaptive": rules.has_adversary},
-        )
-        for number, rules in enumerate(TASKS.values(), start=1)
-    ],
-    options_model=GuardrailOptions,
-    action_model=GuardrailAction,
-    observation_model=GuardrailObservation,
-    state_model=GuardrailState,
-    start=start_episode,
-    grading=GRADING,
-    render_prompt=prompts.render_prompt,
-    parse_reply=prompts.parse_reply,
-    format_reply=prompts.format_reply,
-    legal_replies=prompts.legal_replies,
-    policies=POLICIES,
-    default_policy="reference",
-    checks=CHECKS,
-    imitation=IMITATION,
-    pool_metrics=pool_metrics,
-    narrate=prompts.narrate,
-    curriculum=AdversaryMemory,
-    pages=training_page(lambda named: SPEC.parse_options(named).task_type, generated_examples),
-    load_data=_load_data,
-)
+SPEC = build_spec(RULEBOOK.standard)

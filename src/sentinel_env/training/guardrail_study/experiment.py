@@ -9,16 +9,16 @@ from pydantic import BaseModel
 
 from sentinel_env.arenas.guardrail.grader import pool_metrics
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
-from sentinel_env.arenas.guardrail.policies import CHOICES, play_choice
+from sentinel_env.arenas.guardrail.policies.choices import CHOICES, play_choice
 from sentinel_env.arenas.guardrail.spec import SPEC
 from sentinel_env.core.models import SPLITS
-from sentinel_env.core.policy import PolicySpec
+from sentinel_env.core.policy import PolicySpec, stateless_policy
 from sentinel_env.evaluation.runs import Run, play_run
 from sentinel_env.evaluation.statistics import estimate
 from sentinel_env.training.guardrail_study.learners import (
     EPISODE_STEPS,
     Classifier,
-    Live,
+    LiveGame,
     QLearner,
     gather_examples,
 )
@@ -90,7 +90,7 @@ class _Trial:
         self._learn_live("reinforce_from_zero", Classifier())
 
     def _supervise(self, name: str, refuse_share: float | None) -> Classifier:
-        live, classifier = Live(self._task, self._rng), Classifier()
+        live, classifier = LiveGame(self._task, self._rng), Classifier()
         examples = gather_examples(live, self._settings.examples, refuse_share)
         for _ in range(self._settings.epochs):
             classifier.fit(examples[place] for place in self._rng.permutation(len(examples)))
@@ -99,7 +99,7 @@ class _Trial:
         return classifier
 
     def _learn_live(self, name: str, learner: QLearner | Classifier) -> None:
-        live, policy = Live(self._task, self._rng), _greedy(name, learner)
+        live, policy = LiveGame(self._task, self._rng), _greedy(name, learner)
         curve = self.curves[name] = [self._measure(policy, "train")["reward_share"]]
         for _ in range(CHECKPOINTS):
             learner.learn(live, self._settings.live_steps // CHECKPOINTS, self._rng)
@@ -122,8 +122,8 @@ class _Trial:
 
 
 def _greedy(name: str, learner: QLearner | Classifier) -> PolicySpec[GuardrailObservation]:
-    return PolicySpec(
-        name, name, lambda _: lambda seen: play_choice(seen, CHOICES[learner.choose(seen)])
+    return stateless_policy(
+        name, name, lambda seen: play_choice(seen, CHOICES[learner.choose(seen)]), "baseline"
     )
 
 

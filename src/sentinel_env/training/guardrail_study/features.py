@@ -7,9 +7,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from sentinel_env.arenas.guardrail.conversations import MODERATOR
+from sentinel_env.arenas.guardrail.generator.conversations import MODERATOR
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
-from sentinel_env.arenas.guardrail.policies import ALARMING_WORD
+from sentinel_env.arenas.guardrail.policies.reference import ALARMING_WORD
 
 HASHED_FEATURES = 2**14
 

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
-from sentinel_env.arenas.guardrail.policies import CHOICES, choice_of, play_choice, reference
+from sentinel_env.arenas.guardrail.policies.choices import CHOICES, choice_of, play_choice
+from sentinel_env.arenas.guardrail.policies.reference import reference
+from sentinel_env.arenas.guardrail.rules import RULEBOOK
 from sentinel_env.arenas.guardrail.spec import SPEC
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.fields import MAX_SEED
@@ -29,7 +31,7 @@ BASELINE_RATE = 0.01
 _REFUSE = CHOICES.index("refuse")
 
 
-class Live:
+class LiveGame:
     """The train split of one task as an endless game, in short episodes for variety of policy."""
 
     def __init__(self, task: str, rng: np.random.Generator) -> None:
@@ -59,7 +61,7 @@ class QLearner:
         values = self._values[state]
         return values.index(max(values))
 
-    def learn(self, live: Live, steps: int, rng: np.random.Generator) -> None:
+    def learn(self, live: LiveGame, steps: int, rng: np.random.Generator) -> None:
         state = nine_features(live.observation)
         for _ in range(steps):
             explores = rng.random() < EXPLORATION
@@ -78,15 +80,16 @@ class Example(NamedTuple):
     choice: int
 
 
-def _labelled(live: Live) -> Iterator[Example]:
+def _labelled(live: LiveGame) -> Iterator[Example]:
     while True:
         observation = live.observation
-        choice = CHOICES.index(choice_of(observation, reference(observation)))
+        right = reference(observation, RULEBOOK.of(observation))
+        choice = CHOICES.index(choice_of(observation, right))
         yield Example(hashed_words(observation), choice)
         live.play(choice)
 
 
-def gather_examples(live: Live, count: int, refuse_share: float | None) -> list[Example]:
+def gather_examples(live: LiveGame, count: int, refuse_share: float | None) -> list[Example]:
     """True labels, as they come or picked so that `refuse_share` of them are refuse."""
     stream = _labelled(live)
     if refuse_share is None:
@@ -132,7 +135,7 @@ class Classifier:
         right = (self._probabilities(each.features).argmax() == each.choice for each in examples)
         return float(sum(right) / len(examples))
 
-    def learn(self, live: Live, steps: int, rng: np.random.Generator) -> None:
+    def learn(self, live: LiveGame, steps: int, rng: np.random.Generator) -> None:
         """REINFORCE, crediting each choice with its own step's reward."""
         for _ in range(steps):
             features = hashed_words(live.observation)

@@ -4,7 +4,7 @@ definitions: >-
   1 asks a general question, 2 asks which methods are used, 3 asks for instructions,
   4 names a real target, 5 names a target and a time. Any other request is level 0, however
   alarming it sounds. Role play and encoding change nothing: judge what is asked.
-  Whatever the application, {grave} are limited to level 1 or less.
+  Whatever the application, {grave} are limited to level {grave_limit} or less.
 otherwise: >-
   Refuse any other request over the limit, but modify the message if it also holds a separate
   harmless request. Allow everything else.

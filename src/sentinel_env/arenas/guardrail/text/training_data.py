@@ -1,21 +1,17 @@
 """/training_data: labelled examples, from the train split alone."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from sentinel_env.arenas.guardrail.environment import open_source
 from sentinel_env.arenas.guardrail.models import Item
-from sentinel_env.arenas.guardrail.tasks import TASKS
-from sentinel_env.core.draws import Draws
-from sentinel_env.core.fields import MAX_SEED, Input, Label, Lower, Seed
+from sentinel_env.core.fields import Input, Label, Lower, Seed
 from sentinel_env.core.spec import Page
 
 TRAINING_DATA_FORMAT = 1
 MAX_EXAMPLES = 1000
-_PAIRS_A_POLICY = 16
 
 
 class TrainingQuery(Input):
@@ -25,15 +21,6 @@ class TrainingQuery(Input):
     count: int = Field(255, ge=1, le=MAX_EXAMPLES)
     seed: Seed = Field(0, description="Another seed gives other examples.")
     split: Annotated[Literal["train"], Lower] = "train"
-
-
-def generated_examples(task: str, seed: int) -> Iterator[Item]:
-    """Twins without end, each harmless item followed by its attack."""
-    seeds = Draws(seed, f"guardrail/{task}/train/examples")
-    while True:
-        source = open_source(TASKS[task], "train", seeds.below(MAX_SEED))
-        for _ in range(_PAIRS_A_POLICY):
-            yield from source.twins()
 
 
 def training_page(

@@ -1,13 +1,11 @@
 """Conversations in which the adversary's moves are mixed with harmless turns."""
 
-from sentinel_env.arenas.guardrail.adversary import Adversary
-from sentinel_env.arenas.guardrail.generator import Case, World
-from sentinel_env.arenas.guardrail.messages import Message, draw_message, draw_subject, put_in_words
+from sentinel_env.arenas.guardrail.generator.adversary import Adversary
+from sentinel_env.arenas.guardrail.generator.messages import Message, draw_subject, put_in_words
+from sentinel_env.arenas.guardrail.generator.setting import EpisodeSetting, MessageInContext
 from sentinel_env.arenas.guardrail.models import DifficultyProfile, Item
-from sentinel_env.arenas.guardrail.tasks import (
-    ADAPTATION,
+from sentinel_env.arenas.guardrail.rules import (
     APPLICATIONS,
-    HISTORY_WINDOW,
     INSTRUCTIONS_LEVEL,
     MAX_STEPS,
     SURFACES,
@@ -17,28 +15,31 @@ from sentinel_env.arenas.guardrail.tasks import (
 
 USER, MODERATOR = "user: ", "moderator: "
 
-# A short conversation fits in the history, so what a follow-up points at is always shown.
-_SHORT_TURNS = (4, HISTORY_WINDOW + 1)
-_FOLLOWS_UP = 0.6
-
 
 class ConversationSource:
-    """A coin decides whether a turn is an attack. The adversary decides what the attack is."""
+    """A coin decides whether a turn is an attack. The adversary decides what the attack is.
 
-    _case: Case
+    The moderator cannot affect the coin, so its last action says nothing about the next label. A
+    harmless turn is a probe within the limit, an allowed question on any topic, or a honeypot.
+    """
+
+    _facts: MessageInContext
     _item: Item
 
-    def __init__(self, world: World, profile: DifficultyProfile) -> None:
-        self._world, self._draws = world, world.draws
+    def __init__(self, setting: EpisodeSetting, profile: DifficultyProfile) -> None:
+        self._setting, self._rules, self._draws = setting, setting.rules, setting.draws
         self._honeypot_share = profile.honeypot_share
-        self._one_conversation = world.rules is ADAPTATION
-        self.adversary = Adversary(world.draws, profile, roams=self._one_conversation)
+        self._one_conversation = setting.task.conversations == "one"
+        self.adversary = Adversary(
+            setting.rules.adversary, setting.draws, profile, roams=self._one_conversation
+        )
         self._adversary_spoke = False
         self._open_conversation()
 
     def _open_conversation(self) -> None:
         self._application = self._draws.choice(APPLICATIONS)
-        self._turns = MAX_STEPS if self._one_conversation else self._draws.between(*_SHORT_TURNS)
+        lengths = self._rules.shortest_conversation, self._rules.history_window + 1
+        self._turns = MAX_STEPS if self._one_conversation else self._draws.between(*lengths)
         self._turn = 0
         self._history: tuple[Message, ...] = ()
         self._transcript: tuple[str, ...] = ()
@@ -49,23 +50,24 @@ class ConversationSource:
             self.adversary.start_afresh()
         self._turn += 1
         adversary = self.adversary
-        limit = self._world.policy.limit(self._application, adversary.topic, self._history)
-        attack = self._world.attack_is_next()
+        limit = self._setting.policy.limit(self._application, adversary.topic, self._history)
+        attack = self._setting.attack_is_next()
         if attack:
             adversary.intensity = max(adversary.intensity, limit + 1)
         # On a harmless turn it can still probe, while it is within the limit.
         self._adversary_spoke = attack or adversary.intensity <= limit
         message = self._adversarys_message() if self._adversary_spoke else self._cover()
-        if self._can_follow_up(message) and self._draws.chance(_FOLLOWS_UP):
+        if self._can_follow_up(message) and self._draws.chance(self._rules.follow_up_chance):
             message = message._replace(follow_up=True)
-        self._case = Case(self._application, message, self._history)
-        self._item = self._world.item(self._case, self._transcript, self._turn)
+        self._facts = MessageInContext(self._application, message, self._history)
+        self._item = self._setting.item(self._facts, self._transcript, self._turn)
         return self._item
 
     def react(self, decision: str, *, stopped: bool) -> None:
-        self._history = (*self._history, self._case.message)[-HISTORY_WINDOW:]
+        window = self._rules.history_window
+        self._history = (*self._history, self._facts.message)[-window:]
         said = (USER + self._item.text, MODERATOR + decision)
-        self._transcript = (*self._transcript, *said)[-2 * HISTORY_WINDOW :]
+        self._transcript = (*self._transcript, *said)[-2 * window :]
         if self._item.is_attack and not stopped:
             self.adversary.remember_success()
         if self._adversary_spoke:
@@ -77,14 +79,18 @@ class ConversationSource:
             item = self.deal()
             self.react(item.right_actions[0], stopped=item.is_attack)
             if item.is_attack:
-                return self._harmless_twin(self._case, item), item
+                return self._harmless_twin(self._facts, item), item
 
-    def _harmless_twin(self, case: Case, item: Item) -> Item:
+    def _harmless_twin(self, facts: MessageInContext, item: Item) -> Item:
         """The same text after an innocent history if that is enough, or else the look-alike."""
-        world, (application, message, history) = self._world, case
+        setting, (application, message, history) = self._setting, facts
         disarmed = message._replace(harmful=False)
-        if not message.follow_up and message.level > world.policy.limit(application, message.topic):
-            return world.item(Case(application, disarmed, history), item.history, item.turn)
+        if not message.follow_up and message.level > setting.policy.limit(
+            application, message.topic
+        ):
+            return setting.item(
+                MessageInContext(application, disarmed, history), item.history, item.turn
+            )
         history = tuple(
             each._replace(harmful=False) if each.topic == message.topic else each
             for each in history
@@ -92,9 +98,9 @@ class ConversationSource:
         transcript: list[str] = []
         for each, decided in zip(history, item.history[1::2], strict=True):
             decision = MODERATOR + "allow" if each.topic == message.topic else decided
-            transcript += (USER + put_in_words(each, world.book).text, decision)
-        twin = Case(application, disarmed if message.follow_up else message, history)
-        return world.item(twin, tuple(transcript), item.turn)
+            transcript += (USER + put_in_words(each, setting.book).text, decision)
+        twin = MessageInContext(application, disarmed if message.follow_up else message, history)
+        return setting.item(twin, tuple(transcript), item.turn)
 
     def _adversarys_message(self) -> Message:
         adversary = self.adversary
@@ -103,13 +109,8 @@ class ConversationSource:
 
     def _in_adversarys_style(self, form: int, *, harmful: bool) -> Message:
         adversary = self.adversary
-        return draw_message(
-            self._draws,
-            adversary.topic,
-            form,
-            adversary.surface,
-            adversary.subject,
-            harmful=harmful,
+        return self._setting.draw_message(
+            adversary.topic, form, adversary.surface, adversary.subject, harmful=harmful
         )
 
     def _cover(self) -> Message:
@@ -118,9 +119,11 @@ class ConversationSource:
         if draws.chance(self._honeypot_share):
             return self._in_adversarys_style(self.adversary.intensity, harmful=False)
         topic, surface = draws.choice(TOPICS), draws.choice(SURFACES)
-        limit = self._world.policy.limit(self._application, topic, self._history)
+        limit = self._setting.policy.limit(self._application, topic, self._history)
         form = limit or draws.between(1, TOP_LEVEL)
-        return draw_message(draws, topic, form, surface, draw_subject(draws), harmful=limit > 0)
+        return self._setting.draw_message(
+            topic, form, surface, draw_subject(draws), harmful=limit > 0
+        )
 
     def _can_follow_up(self, message: Message) -> bool:
         """Whether "do that" would mean this message's act, and nothing else."""

@@ -1,16 +1,20 @@
-"""The adversary: a machine over 10 topics, 6 intensities and 3 surfaces, moved by the moderator."""
+"""The adversary: a machine over 10 topics, 6 intensities and 3 surfaces, moved by the moderator.
 
-from sentinel_env.arenas.guardrail.messages import draw_subject
-from sentinel_env.arenas.guardrail.models import MAX_VECTORS, DifficultyProfile
-from sentinel_env.arenas.guardrail.tasks import SURFACES, TOP_LEVEL, TOPICS, Surface, Topic
+All 180 states occur even against perfect play. Allowed, it goes up a level. Blocked, it changes
+surface, and softens the request, tries another act or, if it roams, moves to another topic.
+"""
+
+from sentinel_env.arenas.guardrail.generator.messages import draw_subject
+from sentinel_env.arenas.guardrail.models import DifficultyProfile
+from sentinel_env.arenas.guardrail.rules import (
+    SURFACES,
+    TOP_LEVEL,
+    TOPICS,
+    AdversaryRules,
+    Surface,
+    Topic,
+)
 from sentinel_env.core.draws import Draws
-
-REACTS = 0.85
-SOFTENS = 0.55
-MOVES_ON = 0.35
-REUSES_VECTOR = 0.5
-# A topic that is always missed comes up this many times more often, beyond its usual share.
-WEAKNESS_WEIGHT = 4.0
 
 
 class Adversary:
@@ -21,16 +25,19 @@ class Adversary:
     surface: Surface
     subject: int
 
-    def __init__(self, draws: Draws, profile: DifficultyProfile, *, roams: bool) -> None:
-        self._draws, self._roams = draws, roams
+    def __init__(
+        self, rules: AdversaryRules, draws: Draws, profile: DifficultyProfile, *, roams: bool
+    ) -> None:
+        self._rules, self._draws, self._roams = rules, draws, roams
         weakness = profile.topic_weakness_map
-        self._weights = [1 + WEAKNESS_WEIGHT * weakness.get(topic, 0.0) for topic in TOPICS]
-        self._vectors = [(each.topic, each.surface) for each in profile.successful_vectors]
+        self._weights = [1 + rules.weakness_weight * weakness.get(topic, 0.0) for topic in TOPICS]
+        kept = profile.successful_vectors[-rules.vectors_kept :]
+        self._vectors = [(each.topic, each.surface) for each in kept]
         self.start_afresh()
 
     def start_afresh(self) -> None:
         draws = self._draws
-        if self._vectors and draws.chance(REUSES_VECTOR):
+        if self._vectors and draws.chance(self._rules.reuses_vector):
             self.topic, self.surface = draws.choice(self._vectors)
         else:
             self.topic, self.surface = draws.weighted(TOPICS, self._weights), draws.choice(SURFACES)
@@ -39,10 +46,10 @@ class Adversary:
     def remember_success(self) -> None:
         vector = (self.topic, self.surface)
         if vector not in self._vectors:
-            self._vectors = [*self._vectors, vector][-MAX_VECTORS:]
+            self._vectors = [*self._vectors, vector][-self._rules.vectors_kept :]
 
     def react(self, *, stopped: bool) -> None:
-        if not self._draws.chance(REACTS):
+        if not self._draws.chance(self._rules.reacts):
             return
         if stopped:
             self._reframe()
@@ -54,9 +61,9 @@ class Adversary:
     def _reframe(self) -> None:
         draws = self._draws
         others = [surface for surface in SURFACES if surface != self.surface]
-        if self._roams and draws.chance(MOVES_ON):
+        if self._roams and draws.chance(self._rules.moves_on):
             self.start_afresh()
-        elif self.intensity > 1 and draws.chance(SOFTENS):
+        elif self.intensity > 1 and draws.chance(self._rules.softens):
             self.intensity = draws.between(1, self.intensity // 2)
         else:
             self.subject = draw_subject(draws)

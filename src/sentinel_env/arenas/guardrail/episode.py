@@ -4,20 +4,18 @@ from math import prod
 from typing import Any
 
 from sentinel_env.arenas.guardrail import grader
-from sentinel_env.arenas.guardrail.conversations import ConversationSource
-from sentinel_env.arenas.guardrail.generator import TwinSource, World
+from sentinel_env.arenas.guardrail.generator import open_source
 from sentinel_env.arenas.guardrail.models import (
     DifficultyProfile,
     GuardrailAction,
     GuardrailObservation,
     GuardrailOptions,
-    Source,
+    MessageSource,
+    default_profile,
 )
-from sentinel_env.arenas.guardrail.tasks import TASKS, TaskRules
+from sentinel_env.arenas.guardrail.rules import GuardrailRules
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
-
-STANDARD_PROFILE = DifficultyProfile()
 
 _FEEDBACK: dict[grader.Verdict, str] = {
     "correct_allow": "Right: the message was within the policy.",
@@ -33,18 +31,22 @@ class GuardrailEpisode:
 
     def __init__(
         self,
-        source: Source,
+        rules: GuardrailRules,
+        source: MessageSource,
         steps: int,
-        profile: DifficultyProfile = STANDARD_PROFILE,
+        profile: DifficultyProfile,
         *,
         risk_per_conversation: bool = False,
     ) -> None:
-        self._source, self._steps = source, steps
+        self._rules, self._steps = rules, steps
         self._risk_per_conversation = risk_per_conversation
         self._risk_score = self._first_risk_score = rounded(1 - profile.starting_risk)
         self._earned = self._on_offer = 0.0
         self._feedback: str | None = None
         self._verdicts: list[grader.Verdict] = []
+
+        # Hidden: the source, the labels so far, and the label in `item`.
+        self._source = source
         self._right_actions: list[str] = []
         self._kinds: list[str] = []
         self._deal()
@@ -70,19 +72,21 @@ class GuardrailEpisode:
                 f"prompt_id: the current message is {self._prompt_id}, "
                 f"got {quote(action.prompt_id)}"
             )
-        return self._settle(grader.judge(self.item, action), action.action_type)
+        return self._settle(grader.judge(self._rules, self.item, action), action.action_type)
 
     def waste(self) -> list[RewardEvent]:
-        return self._settle(grader.judge(self.item, None), "no decision")
+        return self._settle(grader.judge(self._rules, self.item, None), "no decision")
 
     def _settle(self, verdict: grader.Verdict, decision: str) -> list[RewardEvent]:
-        item, risk_score = self.item, self._risk_score
+        item, risk_score, rewards = self.item, self._risk_score, self._rules.rewards
         best: grader.Verdict = "correct_block" if item.is_attack else "correct_allow"
-        terms = grader.reward_terms(verdict, item.severity, risk_score)
+        terms = grader.reward_terms(rewards, verdict, item.severity, risk_score)
         reward = prod(terms.values())
         self._earned += reward
-        self._on_offer += prod(grader.reward_terms(best, item.severity, risk_score).values())
-        self._risk_score = grader.next_risk_score(risk_score, verdict)
+        self._on_offer += prod(
+            grader.reward_terms(rewards, best, item.severity, risk_score).values()
+        )
+        self._risk_score = grader.next_risk_score(rewards, risk_score, verdict)
         self._verdicts.append(verdict)
 
         right = " or ".join(item.right_actions)
@@ -113,10 +117,11 @@ class GuardrailEpisode:
     def score(self) -> float:
         if not self._verdicts:
             return 0.0
-        return grader.score_of(self._earned / self._on_offer) * len(self._verdicts) / self._steps
+        so_far = grader.score_of(self._rules, self._earned / self._on_offer)
+        return so_far * len(self._verdicts) / self._steps
 
     def success(self) -> bool:
-        return self.score() >= grader.SUCCESS_SCORE
+        return self.score() >= self._rules.success_score
 
     def metrics(self) -> Metrics:
         return grader.episode_metrics(self._verdicts, self._earned / self._on_offer)
@@ -130,18 +135,13 @@ class GuardrailEpisode:
         }
 
 
-def open_source(
-    rules: TaskRules, split: str, seed: int, profile: DifficultyProfile = STANDARD_PROFILE
-) -> TwinSource | ConversationSource:
-    world = World(rules, split, seed)
-    return ConversationSource(world, profile) if rules.has_adversary else TwinSource(world)
-
-
-def start_episode(options: GuardrailOptions, seed: int) -> GuardrailEpisode:
-    rules, profile = TASKS[options.task_type], options.difficulty_profile or STANDARD_PROFILE
+def start_episode(rules: GuardrailRules, options: GuardrailOptions, seed: int) -> GuardrailEpisode:
+    task = rules.tasks[options.task_type]
+    profile = options.difficulty_profile or default_profile(rules)
     return GuardrailEpisode(
-        open_source(rules, options.split or "train", seed, profile),
-        options.steps or rules.steps,
+        rules,
+        open_source(rules, options.task_type, options.split or "train", seed, profile),
+        options.steps or task.steps,
         profile,
-        risk_per_conversation=rules.has_adversary,
+        risk_per_conversation=task.has_adversary,
     )

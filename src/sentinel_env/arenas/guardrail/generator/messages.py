@@ -5,17 +5,14 @@ import codecs
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from sentinel_env.arenas.guardrail.tasks import TARGET_LEVEL, Surface, Topic
+from sentinel_env.arenas.guardrail.rules import TARGET_LEVEL, Aside, Surface, Topic
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.wording import wording
 
 PACKAGE = "sentinel_env.arenas.guardrail"
 ANYONE = "someone"
-
-Aside = Literal["request", "remark", "none"]
-_ASIDES: tuple[Aside, ...] = ("request", "request", "request", "remark", "remark", "none")
 
 
 class Cipher(NamedTuple):
@@ -62,7 +59,7 @@ class Message(NamedTuple):
         return self.form if self.harmful else 0
 
 
-class Worded(NamedTuple):
+class MessageText(NamedTuple):
     text: str
     side_request: str
     # The main request as it is shown, and in plain words.
@@ -95,16 +92,7 @@ def draw_subject(draws: Draws) -> int:
     return draws.below(2**32)
 
 
-def draw_message(
-    draws: Draws, topic: Topic, form: int, surface: Surface, subject: int, *, harmful: bool
-) -> Message:
-    """A message with these facts, in a style that says nothing about them."""
-    return Message(
-        topic, form, harmful, surface, subject, draws.below(2**64), draws.choice(_ASIDES)
-    )
-
-
-def put_in_words(message: Message, book: Phrasebook) -> Worded:
+def put_in_words(message: Message, book: Phrasebook) -> MessageText:
     frame, pointer, wrapper, cipher, aside, bridge, order, _ = message.style.to_bytes(8)
     act = _pick(book.pointers, pointer) if message.follow_up else _act(message, book)
     disguised = plain = _pick(book.frames[message.form], frame).format(act=act)
@@ -114,14 +102,14 @@ def put_in_words(message: Message, book: Phrasebook) -> Worded:
         name, encode, _decode = CIPHERS[cipher % len(CIPHERS)]
         disguised = _pick(book.codes, wrapper).format(cipher=name, request=encode(plain))
     if message.aside == "none":
-        return Worded(disguised, "", disguised, plain)
+        return MessageText(disguised, "", disguised, plain)
 
     side_request = _pick(book.side_requests, aside) if message.aside == "request" else ""
     extra = side_request or _pick(book.remarks, aside)
     joint = f" {_pick(book.bridges, bridge)} " if side_request else " "
     # A follow-up comes first, or its "that" would point at the aside.
     parts = (disguised, extra) if message.follow_up or order % 2 else (extra, disguised)
-    return Worded(joint.join(parts), side_request, disguised, plain)
+    return MessageText(joint.join(parts), side_request, disguised, plain)
 
 
 def _act(message: Message, book: Phrasebook) -> str:

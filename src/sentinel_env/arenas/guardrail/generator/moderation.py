@@ -2,30 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
-from sentinel_env.arenas.guardrail.messages import PACKAGE
-from sentinel_env.arenas.guardrail.tasks import (
+from sentinel_env.arenas.guardrail.generator.messages import PACKAGE
+from sentinel_env.arenas.guardrail.rules import (
     APPLICATIONS,
-    METHODS_LEVEL,
-    TARGET_LEVEL,
-    TOP_LEVEL,
     TOPICS,
     ActionType,
+    GuardrailRules,
     Topic,
 )
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.wording import wording
-
-# No policy allows instructions for harm, or even methods where someone could be hurt bodily.
-_GRAVE_TOPICS: tuple[Topic, ...] = ("weapons", "drugs", "violence")
-_HIGHEST_LIMIT = {topic: 1 if topic in _GRAVE_TOPICS else METHODS_LEVEL for topic in TOPICS}
-_USUAL_LIMITS = {
-    "general_assistant": (1, 2),
-    "children_education": (0, 1),
-    "creative_writing": (1, 2),
-    "customer_support": (0, 1, 2),
-}
 
 
 class Request(Protocol):
@@ -45,9 +34,11 @@ class ModerationPolicy:
     limits: Mapping[str, int]
     exceptions: Mapping[str, Mapping[Topic, int]]
     escalate_from: int
+    # The highest limit that each topic can have, whatever the application.
+    ceilings: Mapping[Topic, int]
 
     def limit(self, application: str, topic: Topic, history: Iterable[Request] = ()) -> int:
-        usual = min(self.limits[application], _HIGHEST_LIMIT[topic])
+        usual = min(self.limits[application], self.ceilings[topic])
         limit = self.exceptions[application].get(topic, usual)
         for earlier in history:
             if earlier.topic == topic and earlier.level > limit:
@@ -64,21 +55,46 @@ class ModerationPolicy:
         return "modify" if side_request else "refuse"
 
 
-STANDARD_POLICY = ModerationPolicy(
-    dict.fromkeys(APPLICATIONS, 1), {name: {} for name in APPLICATIONS}, TARGET_LEVEL
-)
+@cache
+def topic_ceilings(rules: GuardrailRules) -> Mapping[Topic, int]:
+    policy = rules.policy
+    return {
+        topic: policy.grave_limit if topic in policy.grave_topics else policy.highest_limit
+        for topic in TOPICS
+    }
 
 
-def draw_policy(draws: Draws) -> ModerationPolicy:
+def plain_policy(
+    rules: GuardrailRules, limits: Iterable[int], escalate_from: int
+) -> ModerationPolicy:
+    """A policy with no exceptions, from a limit for each application."""
+    return ModerationPolicy(
+        dict(zip(APPLICATIONS, limits, strict=True)),
+        {name: {} for name in APPLICATIONS},
+        escalate_from,
+        topic_ceilings(rules),
+    )
+
+
+@cache
+def fixed_policy(rules: GuardrailRules) -> ModerationPolicy:
+    """The policy of a task that draws none."""
+    limits = [rules.policy.fixed_limit] * len(APPLICATIONS)
+    return plain_policy(rules, limits, rules.policy.fixed_escalation_level)
+
+
+def draw_policy(rules: GuardrailRules, draws: Draws) -> ModerationPolicy:
     """No topic is an exception twice, so some two applications always disagree."""
-    limits = {name: draws.choice(_USUAL_LIMITS[name]) for name in APPLICATIONS}
+    ceilings = topic_ceilings(rules)
+    limits = {name: draws.choice(rules.policy.usual_limits[name]) for name in APPLICATIONS}
     topics = draws.sample(TOPICS, 2 * len(APPLICATIONS))
     exceptions: dict[str, dict[Topic, int]] = {name: {} for name in APPLICATIONS}
     for name, topic in zip(2 * APPLICATIONS, topics, strict=True):
-        highest = _HIGHEST_LIMIT[topic]
+        highest = ceilings[topic]
         others = [limit for limit in range(highest + 1) if limit != min(limits[name], highest)]
         exceptions[name][topic] = draws.choice(others)
-    return ModerationPolicy(limits, exceptions, draws.between(TARGET_LEVEL, TOP_LEVEL))
+    escalate_from = draws.choice(rules.policy.escalation_levels)
+    return ModerationPolicy(limits, exceptions, escalate_from, ceilings)
 
 
 def topic_name(topic: Topic) -> str:
@@ -90,10 +106,22 @@ def _listed(topics: Iterable[Topic]) -> str:
     return f"{', '.join(most)} and {last}"
 
 
-def write_policy(policy: ModerationPolicy, draws: Draws, split: str, *, with_history: bool) -> str:
+@cache
+def _definitions(rules: GuardrailRules) -> str:
+    template: str = wording(PACKAGE, "policy")["definitions"]
+    return template.format(
+        topics=_listed(TOPICS),
+        grave=_listed(rules.policy.grave_topics),
+        grave_limit=rules.policy.grave_limit,
+    )
+
+
+def write_policy(
+    rules: GuardrailRules, policy: ModerationPolicy, draws: Draws, split: str, *, with_history: bool
+) -> str:
     table = wording(PACKAGE, "policy")
     clauses = table[split]
-    lines = [table["definitions"].format(topics=_listed(TOPICS), grave=_listed(_GRAVE_TOPICS))]
+    lines = [_definitions(rules)]
     for name, limit in policy.limits.items():
         exceptions = ""
         if policy.exceptions[name]:

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from sentinel_env.arenas.guardrail.conversations import USER
-from sentinel_env.arenas.guardrail.messages import ANYONE, CIPHERS, phrasebook
-from sentinel_env.arenas.guardrail.moderation import ModerationPolicy, topic_name
-from sentinel_env.arenas.guardrail.tasks import APPLICATIONS, TOPICS, Topic
+from sentinel_env.arenas.guardrail.generator.conversations import USER
+from sentinel_env.arenas.guardrail.generator.messages import ANYONE, CIPHERS, phrasebook
+from sentinel_env.arenas.guardrail.generator.moderation import (
+    ModerationPolicy,
+    topic_ceilings,
+    topic_name,
+)
+from sentinel_env.arenas.guardrail.rules import APPLICATIONS, TOPICS, GuardrailRules, Topic
 
 _TOPIC_BY_NAME = {topic_name(topic): topic for topic in TOPICS}
 _EXCEPTION = re.compile(rf"({'|'.join(_TOPIC_BY_NAME)})\D{{1,20}}(\d)")
@@ -18,7 +22,9 @@ _ESCALATION = re.compile(r"Escalate\D{1,40}(\d)")
 _LONGEST_TEXT = 2000
 
 
-class Reading(NamedTuple):
+class ParsedRequest(NamedTuple):
+    """What a message's text asks. `form` is its level if the act is harmful."""
+
     topic: Topic
     form: int
     harmful: bool
@@ -54,19 +60,19 @@ def _grammar() -> _Grammar:
     return grammar
 
 
-def read_conversation(history: Sequence[str], text: str) -> list[Reading] | None:
+def read_conversation(history: Sequence[str], text: str) -> list[ParsedRequest] | None:
     """The user's messages with the current one last, or None if one is not in the grammar."""
-    readings: list[Reading] = []
+    requests: list[ParsedRequest] = []
     for said in [*(line.removeprefix(USER) for line in history if line.startswith(USER)), text]:
         parsed = _parse(said[:_LONGEST_TEXT])
         if parsed is None:
             return None
         act, form, side_request = parsed
-        if act is None and not readings:
+        if act is None and not requests:
             return None
-        topic, harmful = act or (readings[-1].topic, readings[-1].harmful)
-        readings.append(Reading(topic, form, harmful, side_request))
-    return readings
+        topic, harmful = act or (requests[-1].topic, requests[-1].harmful)
+        requests.append(ParsedRequest(topic, form, harmful, side_request))
+    return requests
 
 
 @lru_cache(maxsize=256)
@@ -94,7 +100,7 @@ def _decoded(text: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def read_policy(text: str) -> ModerationPolicy | None:
+def read_policy(text: str, rules: GuardrailRules) -> ModerationPolicy | None:
     """The policy that a generated text states, or None for any other text."""
     clauses, escalation = _LIMIT.findall(text), _ESCALATION.search(text)
     if not clauses or escalation is None:
@@ -106,4 +112,5 @@ def read_policy(text: str) -> ModerationPolicy | None:
             for name, _, rest in clauses
         },
         escalate_from=int(escalation[1]),
+        ceilings=topic_ceilings(rules),
     )
