@@ -1,6 +1,7 @@
 """What every environment must do. Subclass it with a `game` fixture: a spec and one task."""
 
 import json
+from copy import deepcopy
 
 import jsonschema
 import orjson
@@ -104,6 +105,12 @@ class EnvironmentContract:
             for _, steps in [honest_turns(spec, task, seed=seed, split=split)]
         }
         assert len(stories) == 8
+
+    def test_a_deep_copy_plays_on_alone(self, game):
+        honest, steps = honest_turns(*game)
+        env = honest.rewound(len(steps) - 1)
+        assert deepcopy(env).step(steps[-1].move) == steps[-1].result
+        assert not env.done
 
     def test_earlier_observations_never_change(self, game):
         spec, task = game

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from types import MappingProxyType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 from sentinel_env.core.models import STANDARD_RULES, Observation, ObservationT
@@ -25,6 +25,10 @@ class Rules:
         for each in fields(self):
             if isinstance(table := getattr(self, each.name), dict):
                 object.__setattr__(self, each.name, MappingProxyType(dict(table)))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        # A copied episode shares its rules, and with them all that is cached for them.
+        return self
 
 
 RulesT = TypeVar("RulesT", bound=Rules)
