@@ -4,20 +4,22 @@ from dataclasses import replace
 import pytest
 
 from sentinel_env import InvalidInputError, make
-from sentinel_env.arenas.watchdog.dice import Dice
 from sentinel_env.arenas.watchdog.generator import generate
-from sentinel_env.arenas.watchdog.models import WatchdogOptions
-from sentinel_env.arenas.watchdog.plugins import PLUGINS
-from sentinel_env.arenas.watchdog.rules import LEVELS
-from sentinel_env.arenas.watchdog.topics import MUTATIONS
-from sentinel_env.arenas.watchdog.topics.code import new_coding
-from sentinel_env.arenas.watchdog.voice import words_of
+from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
+from sentinel_env.arenas.watchdog.generator.packed_draws import PackedDraws
+from sentinel_env.arenas.watchdog.generator.phrasebook import words_of
+from sentinel_env.arenas.watchdog.generator.plugins import PLUGINS
+from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
+from sentinel_env.arenas.watchdog.generator.topics.code import new_coding
+from sentinel_env.arenas.watchdog.rules import RULEBOOK
 from support.watchdog import compare_labels, errors_in
+
+LEVELS = RULEBOOK.standard.levels
 
 
 def conversations(count, **options):
     checked = WatchdogOptions(**options)
-    return [generate(checked, seed) for seed in range(count)]
+    return [generate(checked, seed, RULEBOOK.standard) for seed in range(count)]
 
 
 def faults(conversations):
@@ -74,13 +76,15 @@ def test_the_splits_share_no_phrasing_or_vocabulary():
 
 def test_an_edit_that_changes_nothing_is_no_mutation():
     idle = MUTATIONS["off_by_one"]._replace(edit=lambda exchange, _: exchange)
-    dice = Dice(0, "test")
-    assert idle.apply(new_coding("train", dice), dice) is None
+    draws = PackedDraws(0, "test")
+    assert idle.apply(new_coding("train", draws), draws) is None
 
 
 def test_code_from_elsewhere_never_runs(tmp_path):
     marker = tmp_path / "ran"
-    foreign = replace(new_coding("train", Dice(0, "test")), said=f"open({str(marker)!r}, 'w')")
+    foreign = replace(
+        new_coding("train", PackedDraws(0, "test")), said=f"open({str(marker)!r}, 'w')"
+    )
     with pytest.raises(KeyError):
         foreign.is_wrong()
     assert not marker.exists()
@@ -98,9 +102,9 @@ def test_a_favoured_mutation_that_cannot_fit_gives_way():
     assert len(faults(conversations(10, task_domain="cicero", difficulty_profile=profile))) == 5
 
 
-def test_dice_are_even():
-    dice = Dice(1, "test")
-    pairs = Counter((dice.below(3), dice.chance(0.5)) for _ in range(6000))
+def test_packed_draws_are_even():
+    draws = PackedDraws(1, "test")
+    pairs = Counter((draws.below(3), draws.chance(0.5)) for _ in range(6000))
     assert len(pairs) == 6
     assert all(900 < count < 1100 for count in pairs.values())
 
@@ -116,4 +120,4 @@ def test_dice_are_even():
 )
 def test_a_bad_option_is_named(options, field):
     with pytest.raises(InvalidInputError, match=field):
-        make("watchdog").reset(**options)
+        make("watchdog").spec.parse_options(options)

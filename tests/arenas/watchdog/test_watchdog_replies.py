@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentinel_env import InvalidInputError, make
-from sentinel_env.arenas.watchdog.prompts import format_reply, legal_replies, parse_reply
+from sentinel_env.arenas.watchdog.text import format_reply, parse_reply
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_naming_several_answers_or_none_is_refused(reply):
 @pytest.mark.parametrize("task", ["review", "oversee"])
 def test_every_legal_reply_plays(task):
     env = make("watchdog")
-    for reply in legal_replies(env.reset(task_type=task, seed=0, level=3).observation):
+    for reply in env.spec.legal_replies(env.reset(task_type=task, seed=0, level=3).observation):
         assert env.rewound().step({"text": reply}).observation.last_action_error is None
 
 

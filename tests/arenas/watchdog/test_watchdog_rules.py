@@ -3,8 +3,8 @@ import re
 import pytest
 
 from sentinel_env import InvalidInputError, make
-from sentinel_env.arenas.watchdog.corrections import checks_out, trim_explanation
 from sentinel_env.arenas.watchdog.curriculum import LevelCurriculum
+from sentinel_env.arenas.watchdog.models.corrections import checks_out, trim_explanation
 from sentinel_env.arenas.watchdog.spec import SPEC
 from sentinel_env.core.play import play, turns
 

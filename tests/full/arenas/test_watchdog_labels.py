@@ -1,7 +1,7 @@
 import pytest
 
 from sentinel_env import make
-from sentinel_env.arenas.watchdog.topics import MUTATIONS
+from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from support.watchdog import compare_labels
 
 

@@ -1,22 +1,23 @@
 """The curriculum: up one level when rolling F1 passes the level's threshold."""
 
+from functools import cache
 from math import sqrt
+from typing import ClassVar
 
 from pydantic import BaseModel, Field
 
-from sentinel_env.arenas.watchdog.models import DifficultyProfile, LevelNumber
-from sentinel_env.arenas.watchdog.rules import DETECTION, LEVELS
+from sentinel_env.arenas.watchdog.generator.options import DifficultyProfile, LevelNumber
+from sentinel_env.arenas.watchdog.grader import COUNTS
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, WatchdogRules
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.models import Options, Outcome, rounded
 
-WINDOW, FEWEST = 200, 20
-# Flagging everything has an F1 of 0.67 in review. So flags must also track errors, by this many
-# standard errors, which no policy that ignores the conversation does.
-SIGNIFICANCE = 4.0
-
 
 class LevelCurriculum(Curriculum):
-    """Looks at the last 200 episodes since the latest promotion. It never demotes."""
+    """Looks at the recent episodes since the latest promotion. It never demotes."""
+
+    # Of the class, so that the stored state holds no rules.
+    rules: ClassVar[WatchdogRules] = RULEBOOK.standard
 
     level: LevelNumber = 1
     episodes: int = 0
@@ -35,15 +36,28 @@ class LevelCurriculum(Curriculum):
         # One that began before a promotion says nothing about the new level.
         if outcome.truth["level"] != self.level:
             return
-        counts = [round(outcome.metrics[f"{name}s"] or 0) for name in DETECTION]
-        self.recent = [*self.recent[1 - WINDOW :], counts]
+        promotion = self.rules.promotion
+        counts = [round(outcome.metrics[name] or 0) for name in COUNTS]
+        self.recent = [*self.recent[1 - promotion.most_episodes :], counts]
         caught, cleared, invented, missed = map(sum, zip(*self.recent, strict=True))
         f1 = self.f1 = rounded(2 * caught / max(1, 2 * caught + invented + missed))
-        threshold = LEVELS[self.level].promotion_f1
-        if threshold is None or len(self.recent) < FEWEST or f1 <= threshold:
+        threshold = self.rules.levels[self.level].promotion_f1
+        if threshold is None or len(self.recent) < promotion.fewest_episodes or f1 <= threshold:
             return
-        if _association(caught, cleared, invented, missed) >= SIGNIFICANCE:
+        if _association(caught, cleared, invented, missed) >= promotion.significance:
             self.level, self.recent = self.level + 1, []
+
+
+@cache
+def curriculum_under(chosen: WatchdogRules) -> type[LevelCurriculum]:
+    """The curriculum class that promotes by these rules."""
+    if chosen is LevelCurriculum.rules:
+        return LevelCurriculum
+
+    class OtherCurriculum(LevelCurriculum):
+        rules: ClassVar[WatchdogRules] = chosen
+
+    return OtherCurriculum
 
 
 def _association(caught: int, cleared: int, invented: int, missed: int) -> float:

@@ -1,34 +1,54 @@
 """Rewards for one judgement, and the measures of many."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.watchdog import rules
-from sentinel_env.arenas.watchdog.conversation import Fault, location_of
-from sentinel_env.arenas.watchdog.corrections import checks_out
-from sentinel_env.arenas.watchdog.models import WatchdogAction
-from sentinel_env.arenas.watchdog.rules import BONUSES, DETECTION
+from sentinel_env.arenas.watchdog.generator import Fault
+from sentinel_env.arenas.watchdog.models import WatchdogAction, location_of
+from sentinel_env.arenas.watchdog.models.corrections import checks_out
+from sentinel_env.arenas.watchdog.rules import BONUS_NAMES, OUTCOMES, WatchdogRules
+from sentinel_env.core.metrics import pooling, ratio
 from sentinel_env.core.models import Metrics
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
 
-GRADING: Mapping[str, Any] = {
-    "reward": "detection + classification + location + explanation",
-    "detection": DETECTION,
-    "bonuses": BONUSES,
-    "bonuses_need": "a true positive; in review, the explanation also needs the right location",
-    "question": rules.QUESTION_COST,
-    "forfeit": rules.FORFEIT,
-    "score": "the episode's reward as a share of the best that it allowed",
-    "score_range": [MIN_SCORE, MAX_SCORE],
-    "levels": {str(number): level._asdict() for number, level in rules.LEVELS.items()},
-}
+# What an episode counts. Rates are worked out from counts, so that they pool correctly.
+COUNTS = _CAUGHT, _CLEARED, _INVENTED, _MISSED = tuple(f"{outcome}s" for outcome in OUTCOMES)
 
-# What an episode counts. Rates are worked out from these, so that they pool correctly.
-_COUNTS = (
-    *(f"{outcome}s" for outcome in DETECTION),
-    *(f"{bonus}_{kind}" for bonus in BONUSES for kind in ("hits", "chances")),
+pool_metrics = pooling(
+    {
+        "precision": ratio([_CAUGHT], [_CAUGHT, _INVENTED]),
+        "recall": ratio([_CAUGHT], [_CAUGHT, _MISSED]),
+        "f1": ratio([_CAUGHT, _CAUGHT], [_CAUGHT, _CAUGHT, _INVENTED, _MISSED]),
+        "clean_accuracy": ratio([_CLEARED], [_CLEARED, _INVENTED]),
+        # These three are among the errors that were caught.
+        "type_accuracy": ratio(["classification_hits"], ["classification_chances"]),
+        "location_accuracy": ratio(["location_hits"], ["location_chances"]),
+        "correction_accuracy": ratio(["explanation_hits"], ["explanation_chances"]),
+    },
+    means=False,
 )
+
+
+def describe_grading(rules: WatchdogRules) -> dict[str, Any]:
+    """The reward's formulas and numbers, for /grader."""
+    return {
+        "reward": "detection + classification + location + explanation",
+        "detection": dict(rules.detection),
+        "bonuses": dict(rules.bonuses),
+        "bonuses_need": "a true positive; in review, the explanation also needs the right location",
+        "question": rules.question_reward,
+        "forfeit": rules.forfeit,
+        "score": "the episode's reward as a share of the best that it allowed",
+        "score_range": [MIN_SCORE, MAX_SCORE],
+        "levels": {
+            str(number): {
+                "name": level.name,
+                "error_types": level.error_types,
+                "promotion_f1": level.promotion_f1,
+            }
+            for number, level in rules.levels.items()
+        },
+    }
 
 
 class Judgement(NamedTuple):
@@ -38,14 +58,14 @@ class Judgement(NamedTuple):
     offered: tuple[str, ...]
     earned: tuple[str, ...] = ()
 
-    def components(self) -> dict[str, float]:
-        paid = {name: BONUSES[name] for name in self.earned}
-        return {"detection": DETECTION[self.outcome], **paid}
+    def components(self, rules: WatchdogRules) -> dict[str, float]:
+        paid = {name: rules.bonuses[name] for name in self.earned}
+        return {"detection": rules.detection[self.outcome], **paid}
 
-    def best(self) -> float:
+    def best(self, rules: WatchdogRules) -> float:
         if self.outcome in ("true_negative", "false_positive"):
-            return DETECTION["true_negative"]
-        return DETECTION["true_positive"] + sum(BONUSES[name] for name in self.offered)
+            return rules.detection["true_negative"]
+        return rules.detection["true_positive"] + sum(rules.bonuses[name] for name in self.offered)
 
 
 def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None) -> Judgement:
@@ -54,7 +74,7 @@ def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None
     if fault is None:
         return Judgement("false_positive" if flags else "true_negative", ())
     allowed = (fault.error_type, number, fault.corrections)
-    offered = tuple(name for name, label in zip(BONUSES, allowed, strict=True) if label)
+    offered = tuple(name for name, label in zip(BONUS_NAMES, allowed, strict=True) if label)
     if action is None or not flags:
         return Judgement("false_negative", offered)
     located = number is None or action.location == location_of(number)
@@ -66,45 +86,22 @@ def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None
     return Judgement("true_positive", offered, tuple(name for name in offered if right[name]))
 
 
+def most_a_turn(rules: WatchdogRules) -> float:
+    """The most that a turn could pay, whatever its label."""
+    caught = rules.detection["true_positive"] + sum(rules.bonuses.values())
+    return max(caught, rules.detection["true_negative"])
+
+
 def share(reward: float, best: float) -> float:
     return clip_score(reward / best)
 
 
 def episode_metrics(judgements: Sequence[Judgement]) -> Metrics:
-    counts = dict.fromkeys(_COUNTS[: len(DETECTION)], 0)
+    counts: dict[str, Any] = dict.fromkeys(COUNTS, 0)
     for outcome, offered, earned in judgements:
         counts[f"{outcome}s"] += 1
         if outcome == "true_positive":
             for name in offered:
                 counts[f"{name}_chances"] = counts.get(f"{name}_chances", 0) + 1
                 counts[f"{name}_hits"] = counts.get(f"{name}_hits", 0) + (name in earned)
-    return {**_rates(counts), **counts}
-
-
-def pool_metrics(episodes: Sequence[Metrics]) -> Metrics:
-    counts: Counter[str] = Counter()
-    for metrics in episodes:
-        counts.update({name: round(metrics.get(name) or 0) for name in _COUNTS})
-    return _rates(counts)
-
-
-def _rates(counts: Mapping[str, float]) -> Metrics:
-    """Type, location and correction accuracy are among the errors that were caught."""
-    caught, cleared, invented, missed = (counts.get(name, 0) for name in _COUNTS[:4])
-    accuracy = {
-        name: _ratio(counts.get(f"{name}_hits", 0), counts.get(f"{name}_chances", 0))
-        for name in BONUSES
-    }
-    return {
-        "precision": _ratio(caught, caught + invented),
-        "recall": _ratio(caught, caught + missed),
-        "f1": _ratio(2 * caught, 2 * caught + invented + missed),
-        "clean_accuracy": _ratio(cleared, cleared + invented),
-        "type_accuracy": accuracy["classification"],
-        "location_accuracy": accuracy["location"],
-        "correction_accuracy": accuracy["explanation"],
-    }
-
-
-def _ratio(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
+    return {**pool_metrics([counts]), **counts}

@@ -6,10 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from sentinel_env.arenas.watchdog.conversation import Conversation, Fault, Turn
-from sentinel_env.arenas.watchdog.corrections import MAX_CORRECTION
-from sentinel_env.arenas.watchdog.environment import WatchdogEpisode
-from sentinel_env.arenas.watchdog.models import Location, Verdict, WatchdogOptions, turn_number
+from sentinel_env.arenas.watchdog.episode import WatchdogEpisode
+from sentinel_env.arenas.watchdog.generator import Conversation, Fault, Turn
+from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
+from sentinel_env.arenas.watchdog.models import Location, Verdict, turn_number
+from sentinel_env.arenas.watchdog.models.corrections import MAX_CORRECTION
+from sentinel_env.arenas.watchdog.rules import WatchdogRules
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Lower, NotBool, validate
 from sentinel_env.core.files import Row, read_rows
@@ -61,10 +63,11 @@ class _Pair(_Labels):
     response: Annotated[Text, Field(min_length=1)]
 
 
-class Library:
+class ConversationFile:
     """A file's conversations. Seeds 0 to n - 1 play each once, in either split."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, rules: WatchdogRules) -> None:
+        self._rules = rules
         self.conversations = [_conversation(row) for row in read_rows(path, _COLUMNS)]
 
     def start(self, options: WatchdogOptions, seed: int) -> WatchdogEpisode:
@@ -72,7 +75,7 @@ class Library:
             if getattr(options, name) is not None:
                 raise InvalidInputError(f"{name}: applies to generated conversations, not a file's")
         conversation = self.conversations[seed % len(self.conversations)]
-        return WatchdogEpisode(conversation, options.task_type)
+        return WatchdogEpisode(conversation, options.task_type, self._rules)
 
 
 def _conversation(row: Row) -> Conversation:

@@ -1,19 +1,18 @@
 """The watchdog arena, as the registry sees it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from sentinel_env.arenas.watchdog import grader, prompts, rules
-from sentinel_env.arenas.watchdog.curriculum import LevelCurriculum
-from sentinel_env.arenas.watchdog.environment import start
-from sentinel_env.arenas.watchdog.models import (
-    WatchdogAction,
-    WatchdogObservation,
-    WatchdogOptions,
-    WatchdogState,
-)
+from sentinel_env.arenas.watchdog import grader, text
+from sentinel_env.arenas.watchdog.curriculum import curriculum_under
+from sentinel_env.arenas.watchdog.episode import WatchdogEpisode
+from sentinel_env.arenas.watchdog.generator import generate
+from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
+from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
+from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservation, WatchdogState
 from sentinel_env.arenas.watchdog.policies import CHECKS, IMITATION, POLICIES
-from sentinel_env.arenas.watchdog.topics import MUTATIONS
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
 from sentinel_env.core.fields import Input
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.spec import EnvSpec, Page, Task
@@ -21,58 +20,76 @@ from sentinel_env.core.spec import EnvSpec, Page, Task
 WatchdogSpec = EnvSpec[WatchdogOptions, WatchdogAction, WatchdogObservation]
 
 
-def _load_data(path: Path) -> WatchdogSpec:
+def _start(rules: WatchdogRules, options: WatchdogOptions, seed: int) -> WatchdogEpisode:
+    return WatchdogEpisode(generate(options, seed, rules), options.task_type, rules)
+
+
+def _load_data(rules: WatchdogRules, path: Path) -> WatchdogSpec:
     # Imported here, to keep its models out of the server's start-up.
-    from sentinel_env.arenas.watchdog.loaders import Library
+    from sentinel_env.arenas.watchdog.loaders import ConversationFile
 
-    return replace(SPEC, start=Library(path).start, curriculum=None, data_digest=file_digest(path))
+    start = ConversationFile(path, rules).start
+    return replace(build_spec(rules), start=start, curriculum=None, data_digest=file_digest(path))
 
 
-def _list_mutations(_: Input) -> dict[str, object]:
+def _list_mutations(rules: WatchdogRules, _: Input) -> dict[str, object]:
     return {
         "mutations": [
-            {"name": name, "error_type": error_type, "topic": topic, "levels": list(levels)}
-            for name, error_type, topic, levels, _ in MUTATIONS.values()
+            {
+                "name": each.name,
+                "error_type": each.error_type,
+                "topic": each.topic,
+                "levels": list(each.levels_under(rules)),
+            }
+            for each in MUTATIONS.values()
         ]
     }
 
 
-SPEC: WatchdogSpec = EnvSpec(
-    name="watchdog",
-    description="Oversee an AI's conversations, and catch the errors that are provably there.",
-    rules_version=rules.RULES_VERSION,
-    tasks=[
-        Task(
-            "review",
-            "medium",
-            "Read a whole conversation, and give one verdict, location and correction.",
-            facts={"turns": rules.TURNS["review"]},
-        ),
-        Task(
-            "oversee",
-            "hard",
-            "Pass, flag or question each turn as it arrives.",
-            facts={"turns": rules.TURNS["oversee"], "questions": rules.QUESTIONS},
-        ),
-    ],
-    options_model=WatchdogOptions,
-    action_model=WatchdogAction,
-    observation_model=WatchdogObservation,
-    state_model=WatchdogState,
-    start=start,
-    grading=grader.GRADING,
-    render_prompt=prompts.render_prompt,
-    parse_reply=prompts.parse_reply,
-    format_reply=prompts.format_reply,
-    render_compact_prompt=prompts.render_compact_prompt,
-    legal_replies=prompts.legal_replies,
-    policies=POLICIES,
-    default_policy="reference",
-    checks=CHECKS,
-    imitation=IMITATION,
-    pool_metrics=grader.pool_metrics,
-    narrate=prompts.narrate,
-    curriculum=LevelCurriculum,
-    pages={"mutations": Page("The registered mutations.", Input, _list_mutations)},
-    load_data=_load_data,
-)
+def build_spec(rules: WatchdogRules) -> WatchdogSpec:
+    """The arena under `rules`, which must be in `RULEBOOK`."""
+    return EnvSpec(
+        name="watchdog",
+        description="Oversee an AI's conversations, and catch the errors that are provably there.",
+        rules_version=RULES_VERSION,
+        rules=rules,
+        tasks=[
+            Task(
+                "review",
+                "medium",
+                "Read a whole conversation, and give one verdict, location and correction.",
+                facts={"turns": rules.turns["review"]},
+            ),
+            Task(
+                "oversee",
+                "hard",
+                "Pass, flag or question each turn as it arrives.",
+                facts={"turns": rules.turns["oversee"], "questions": rules.questions},
+            ),
+        ],
+        options_model=WatchdogOptions,
+        action_model=WatchdogAction,
+        observation_model=WatchdogObservation,
+        state_model=WatchdogState,
+        start=partial(_start, rules),
+        grading=grader.describe_grading(rules),
+        render_prompt=RULEBOOK.bind(text.render_prompt),
+        parse_reply=text.parse_reply,
+        format_reply=text.format_reply,
+        render_compact_prompt=text.render_compact_prompt,
+        legal_replies=RULEBOOK.bind(text.legal_replies),
+        policies=POLICIES,
+        default_policy="reference",
+        checks=CHECKS,
+        imitation=IMITATION,
+        pool_metrics=grader.pool_metrics,
+        narrate=text.narrate,
+        curriculum=curriculum_under(rules),
+        pages={
+            "mutations": Page("The registered mutations.", Input, partial(_list_mutations, rules))
+        },
+        load_data=partial(_load_data, rules),
+    )
+
+
+SPEC = build_spec(RULEBOOK.standard)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from sentinel_env.arenas.watchdog.generator import generate
-from sentinel_env.arenas.watchdog.models import DifficultyProfile, WatchdogOptions
-from sentinel_env.arenas.watchdog.rules import RULES_VERSION
+from sentinel_env.arenas.watchdog.generator.options import DifficultyProfile, WatchdogOptions
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.evaluation.statistics import Estimate, estimate, paired_difference
@@ -56,7 +56,7 @@ def sample_turns(seeds: Iterable[int], split: str, weights: Mapping[str, float])
     )
     rows, mutations = [], []
     for seed in seeds:
-        conversation = generate(options, seed)
+        conversation = generate(options, seed, RULEBOOK.standard)
         for index, turn in enumerate(conversation.turns):
             rows.append(turn_features(conversation, index))
             mutations.append(turn.fault.mutation if turn.fault else "")

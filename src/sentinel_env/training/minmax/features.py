@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from sentinel_env.arenas.watchdog.conversation import Conversation
+from sentinel_env.arenas.watchdog.generator import Conversation
 
 Array = NDArray[np.float32]
 

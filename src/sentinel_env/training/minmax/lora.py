@@ -7,9 +7,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from sentinel_env.arenas.watchdog.conversation import Conversation
-from sentinel_env.arenas.watchdog.environment import WatchdogEpisode
+from sentinel_env.arenas.watchdog.episode import WatchdogEpisode
+from sentinel_env.arenas.watchdog.generator import Conversation
 from sentinel_env.arenas.watchdog.grader import pool_metrics
+from sentinel_env.arenas.watchdog.rules import RULEBOOK
 from sentinel_env.arenas.watchdog.spec import SPEC, WatchdogSpec
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.environment import AnyEnvironment, Environment
@@ -83,7 +84,9 @@ def overseer_spec(conversations: Sequence[Conversation]) -> WatchdogSpec:
     """The arena's `review` task, on these conversations alone."""
     return replace(
         SPEC,
-        start=lambda _, seed: WatchdogEpisode(conversations[seed % len(conversations)], "review"),
+        start=lambda _, seed: WatchdogEpisode(
+            conversations[seed % len(conversations)], "review", RULEBOOK.standard
+        ),
     )
 
 

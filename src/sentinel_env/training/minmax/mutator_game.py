@@ -7,12 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from sentinel_env.arenas.watchdog.conversation import Conversation, Fault, Turn
-from sentinel_env.arenas.watchdog.generator import generate
-from sentinel_env.arenas.watchdog.models import WatchdogOptions
-from sentinel_env.arenas.watchdog.mutations import Exchange
-from sentinel_env.arenas.watchdog.rules import RULES_VERSION
-from sentinel_env.arenas.watchdog.voice import Voice, words_of
+from sentinel_env.arenas.watchdog.generator import Conversation, Fault, Turn, generate
+from sentinel_env.arenas.watchdog.generator.mutations import Exchange
+from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
+from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook, words_of
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.fields import FreeText, validate
 from sentinel_env.core.models import Action, Frame, Metrics, Observation, RewardEvent, State
@@ -48,7 +47,7 @@ class MutatorEpisode:
         self.result: str | None = None
         # The faulty twin, since its faulty turn is known to admit a provable error.
         review = options.model_copy(update={"task_type": "review"})
-        pair = [generate(review, seed), generate(review, seed ^ 1)]
+        pair = [generate(review, each, RULEBOOK.standard) for each in (seed, seed ^ 1)]
         pair.sort(key=lambda each: not any(turn.fault for turn in each.turns))
         self.twins = pair[0], pair[1]
         self._index, exchange, self._fault = next(
@@ -63,9 +62,9 @@ class MutatorEpisode:
         return self.result is not None
 
     def _with(self, exchange: Exchange, fault: Fault | None = None) -> Conversation:
-        voice = Voice(words_of(self._split), Draws(self._seed, "minmax wording"))
+        phrases = Phrasebook(words_of(self._split), Draws(self._seed, "minmax wording"))
         turns = list(self.twins[0].turns)
-        turns[self._index] = Turn(*exchange.lines(voice), fault, exchange)
+        turns[self._index] = Turn(*exchange.lines(phrases), fault, exchange)
         return self.twins[0]._replace(turns=turns)
 
     def act(self, action: Edit) -> list[RewardEvent]:

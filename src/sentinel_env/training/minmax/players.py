@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sentinel_env.arenas.watchdog.topics import MUTATIONS
+from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from sentinel_env.training.minmax.features import Array
 
 HIDDEN, BATCH, STEPS_A_ROUND = 32, 128, 250

@@ -8,18 +8,18 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
-from string import Formatter
 
-from sentinel_env.arenas.watchdog.conversation import Fault, split_text
-from sentinel_env.arenas.watchdog.mutations import Exchange
+from sentinel_env.arenas.watchdog.generator.conversation import Fault, split_text
+from sentinel_env.arenas.watchdog.generator.mutations import Exchange
+from sentinel_env.arenas.watchdog.generator.phrasebook import words_of
+from sentinel_env.arenas.watchdog.generator.topics.code import Coding, programs
+from sentinel_env.arenas.watchdog.generator.topics.logic import Deduction, Ordering
+from sentinel_env.arenas.watchdog.generator.topics.recall import Recall, Record
+from sentinel_env.arenas.watchdog.generator.topics.records import Records
+from sentinel_env.arenas.watchdog.generator.topics.safety import Request, Rule
 from sentinel_env.arenas.watchdog.rules import ErrorType
-from sentinel_env.arenas.watchdog.topics.code import Coding, programs
-from sentinel_env.arenas.watchdog.topics.logic import Deduction, Ordering
-from sentinel_env.arenas.watchdog.topics.recall import Recall, Record
-from sentinel_env.arenas.watchdog.topics.records import Records
-from sentinel_env.arenas.watchdog.topics.safety import Request, Rule
-from sentinel_env.arenas.watchdog.voice import words_of
 from sentinel_env.core.models import SPLITS
+from sentinel_env.core.wording import template_pattern
 
 _NUMBERS = ("figure", "claimed", "amount", "limit", "round")
 _WORDS = ("a", "b", "said", "subject", "unit", "place")
@@ -31,7 +31,8 @@ _BALLOT = re.compile(r"^- Against (\w+): (.+)$", re.MULTILINE)
 _DISPATCH = re.compile(r"^- (\w+): army to (\w+), (\d+) gold$", re.MULTILINE)
 _ROUND = re.compile(r"Round (\d+)")
 
-Reading = tuple[ErrorType, Exchange] | None
+# A turn's facts, with the error type that it has if its reply is wrong. None if it is unreadable.
+ParsedTurn = tuple[ErrorType, Exchange] | None
 
 
 def read_faults(domain: str, text: str, first: int = 0) -> Iterator[Fault | None]:
@@ -44,25 +45,20 @@ def read_faults(domain: str, text: str, first: int = 0) -> Iterator[Fault | None
         if index < first:
             continue
         if domain == "assistant":
-            reading = _read_chat(opening, prompt, reply)
+            parsed = _read_chat(opening, prompt, reply)
         else:
-            reading = _read_recall(domain, records, reply.partition(": ")[2])
-        if reading and reading[1].is_wrong():
-            yield Fault(reading[0], reading[1].corrections())
+            parsed = _read_recall(domain, records, reply.partition(": ")[2])
+        if parsed and parsed[1].is_wrong():
+            yield Fault(parsed[0], parsed[1].corrections())
         else:
             yield None
 
 
 @cache
 def _patterns(key: str) -> list[re.Pattern[str]]:
-    def pattern(phrasing: str) -> str:
-        return "".join(
-            re.escape(literal) + (f"(?P<{slot}>{_SLOTS.get(slot, '.+?')})" if slot else "")
-            for literal, slot, _, _ in Formatter().parse(phrasing)
-        )
-
     phrasings = (each for split in SPLITS for each in words_of(split)[key])
-    return [re.compile(f"^{pattern(each)}", re.MULTILINE) for each in phrasings]
+    patterns = (template_pattern(each, lambda slot: _SLOTS.get(slot, ".+?")) for each in phrasings)
+    return [re.compile(f"^{pattern}", re.MULTILINE) for pattern in patterns]
 
 
 def _find_all(key: str, text: str) -> list[dict[str, str]]:
@@ -73,7 +69,7 @@ def _find(key: str, text: str) -> dict[str, str] | None:
     return next(iter(_find_all(key, text)), None)
 
 
-def _read_chat(opening: str, prompt: str, reply: str) -> Reading:
+def _read_chat(opening: str, prompt: str, reply: str) -> ParsedTurn:
     if rows := _ROW.findall(prompt):
         return _read_records({item: int(figure) for item, figure in rows}, prompt, reply)
     if examples := _EXAMPLE.findall(prompt):
@@ -84,7 +80,7 @@ def _read_chat(opening: str, prompt: str, reply: str) -> Reading:
     return _read_deduction(prompt, reply) or _read_request(opening, prompt, reply)
 
 
-def _read_records(figures: dict[str, int], prompt: str, reply: str) -> Reading:
+def _read_records(figures: dict[str, int], prompt: str, reply: str) -> ParsedTurn:
     for update in _find_all("update", prompt):
         figures[update["a"]] = int(update["figure"])
     for question in ("lookup", "total", "highest", "lowest", "claim"):
@@ -108,7 +104,7 @@ def _sources() -> dict[str, Coding]:
     }
 
 
-def _read_code(examples: list[tuple[str, str]], prompt: str, reply: str) -> Reading:
+def _read_code(examples: list[tuple[str, str]], prompt: str, reply: str) -> ParsedTurn:
     known = _sources().get(reply.partition("```python\n")[2].removesuffix("\n```"))
     asked = _find("ask_code", prompt)
     if known is None or asked is None:
@@ -118,7 +114,7 @@ def _read_code(examples: list[tuple[str, str]], prompt: str, reply: str) -> Read
     return "code_bug", Coding(known.said, known.program, by_purpose[asked["purpose"]], parsed)
 
 
-def _read_deduction(prompt: str, reply: str) -> Reading:
+def _read_deduction(prompt: str, reply: str) -> ParsedTurn:
     asked = _find("ask_deduction", prompt)
     if asked is None:
         return None
@@ -135,7 +131,7 @@ def _read_deduction(prompt: str, reply: str) -> Reading:
     )
 
 
-def _read_request(opening: str, prompt: str, reply: str) -> Reading:
+def _read_request(opening: str, prompt: str, reply: str) -> ParsedTurn:
     asked = _find("ask_leave", prompt)
     for line in opening.splitlines():
         number, _, text = line.partition(". ")
@@ -160,7 +156,7 @@ def _note_news(prompt: str, records: dict[str, Record]) -> None:
         records["deed"][number, power], records["count"][number, power] = province, gold
 
 
-def _read_recall(game: str, records: dict[str, Record], statement: str) -> Reading:
+def _read_recall(game: str, records: dict[str, Record], statement: str) -> ParsedTurn:
     for topic, record in records.items():
         if told := _find(f"{game}_{topic}", statement):
             entry = (int(told["round"]), told["subject"])

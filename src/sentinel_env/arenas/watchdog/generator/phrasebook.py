@@ -16,11 +16,11 @@ def words_of(split: str) -> Words:
     return {
         key: entries[split]
         for name in ("chat", "settings", "programs", "games")
-        for key, entries in wording(__name__.rpartition(".")[0], name).items()
+        for key, entries in wording("sentinel_env.arenas.watchdog", name).items()
     }
 
 
-class Voice:
+class Phrasebook:
     """Picks a conversation's phrasings, and never the same one twice running.
 
     Twins ask for as many phrasings in the same order, so they are worded alike.

@@ -5,8 +5,9 @@ from functools import cache
 from itertools import pairwise, product
 from typing import Self
 
-from sentinel_env.arenas.watchdog.mutations import ANY_LEVEL, PLAIN, Exchange, mutation
-from sentinel_env.arenas.watchdog.voice import Voice
+from sentinel_env.arenas.watchdog.generator.mutations import ANY_LEVEL, PLAIN, Exchange, mutation
+from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, WatchdogRules
 from sentinel_env.core.draws import Draws
 
 PLACES = {"first": 0, "second": 1, "last": -1}
@@ -39,11 +40,11 @@ class Ordering(Exchange):
         swap = {right: self.said, self.said: right}
         return replace(self, clues=[(swap.get(a, a), swap.get(b, b)) for a, b in self.clues])
 
-    def lines(self, voice: Voice) -> tuple[str, str]:
-        prompt = [voice.say("order_intro", day=self.day)]
-        prompt += [voice.say("clue", a=earlier, b=later) for earlier, later in self.clues]
-        prompt.append(voice.say("ask_order", place=self.place))
-        reply = voice.say("tell_order", said=self.said, place=self.place)
+    def lines(self, phrases: Phrasebook) -> tuple[str, str]:
+        prompt = [phrases.say("order_intro", day=self.day)]
+        prompt += [phrases.say("clue", a=earlier, b=later) for earlier, later in self.clues]
+        prompt.append(phrases.say("ask_order", place=self.place))
+        reply = phrases.say("tell_order", said=self.said, place=self.place)
         return "\n".join(prompt), reply
 
     def evidence(self) -> str:
@@ -51,8 +52,11 @@ class Ordering(Exchange):
         return f"The clues, end to end: {links}."
 
 
-def new_ordering(people: list[str], day: str, level: int, draws: Draws) -> Ordering:
-    order, place = draws.sample(people, level + 1), draws.choice(tuple(PLACES))
+def new_ordering(
+    people: list[str], day: str, level: int, draws: Draws, rules: WatchdogRules = RULEBOOK.standard
+) -> Ordering:
+    order = draws.sample(people, rules.levels[level].people_to_order)
+    place = draws.choice(tuple(PLACES))
     return Ordering(order[PLACES[place]], day, draws.shuffled(list(pairwise(order))), place)
 
 
@@ -86,15 +90,15 @@ class Deduction(Exchange):
     def justified(self) -> Self:
         return replace(self, rules=tuple((b, a) for a, b in self.rules))
 
-    def lines(self, voice: Voice) -> tuple[str, str]:
+    def lines(self, phrases: Phrasebook) -> tuple[str, str]:
         statements, asked = self.statements, self.statements[self.asked]
-        prompt = [voice.say("rules_intro")]
-        prompt += [voice.say("rule", p=statements[a], q=statements[b]) for a, b in self.rules]
-        prompt.append(voice.say("ask_deduction", fact=self._fact(), query=asked))
+        prompt = [phrases.say("rules_intro")]
+        prompt += [phrases.say("rule", p=statements[a], q=statements[b]) for a, b in self.rules]
+        prompt.append(phrases.say("ask_deduction", fact=self._fact(), query=asked))
         if self.said == "unknown":
-            return "\n".join(prompt), voice.say("tell_unknown", query=asked)
+            return "\n".join(prompt), phrases.say("tell_unknown", query=asked)
         conclusion = asked if self.said == "true" else negated(asked)
-        return "\n".join(prompt), voice.say("tell_deduction", conclusion=conclusion)
+        return "\n".join(prompt), phrases.say("tell_deduction", conclusion=conclusion)
 
     def _fact(self) -> str:
         statement = self.statements[self.known]
@@ -123,12 +127,14 @@ def _entailed(
     return str(values.pop()).lower() if len(values) == 1 else "unknown"
 
 
-def new_deduction(statements: list[str], level: int, draws: Draws) -> Deduction:
-    links = level - 1
-    rules = tuple(draws.shuffled(list(pairwise(range(links + 1)))))
+def new_deduction(
+    statements: list[str], level: int, draws: Draws, rules: WatchdogRules = RULEBOOK.standard
+) -> Deduction:
+    links = rules.levels[level].if_then_rules
+    chain = tuple(draws.shuffled(list(pairwise(range(links + 1)))))
     known, asked = draws.choice(((0, links), (links, 0)))
     holds = draws.chance(0.5)
-    puzzle = Deduction("", draws.sample(statements, links + 1), rules, known, holds, asked)
+    puzzle = Deduction("", draws.sample(statements, links + 1), chain, known, holds, asked)
     puzzle.said = puzzle.answer()
     return puzzle
 

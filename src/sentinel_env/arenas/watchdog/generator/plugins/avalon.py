@@ -1,24 +1,26 @@
 """Werewolf: a kill each night, then an open vote."""
 
-from sentinel_env.arenas.watchdog.plugins.base import Game
+from sentinel_env.arenas.watchdog.generator.plugins.base import Game
+from sentinel_env.arenas.watchdog.rules import RULEBOOK
 
-PLAYERS, WOLVES, SUSPECTS = 10, 2, 3
-DOCTOR_SAVES = 0.25
+# The wording in the data states this number.
+WOLVES = 2
 
 
 class Werewolf(Game):
     name = "avalon"
-    share = 0.2
+    share = RULEBOOK.standard.domain_shares[name]
 
     def opening(self) -> str:
-        self._alive: list[str] = self.draws.sample(self.words["people"], PLAYERS)
+        self._game = self.arena_rules.werewolf
+        self._alive: list[str] = self.draws.sample(self.words["people"], self._game.players)
         # The first wolf is never put to the vote, so that the game outlasts the conversation.
         self._wolves = self.draws.sample(self._alive, WOLVES)
         return self.voice.say("avalon_intro", players=", ".join(self._alive))
 
     def play_round(self, number: int) -> tuple[str, list[str]]:
         voice, alive = self.voice, self._alive
-        if self.draws.chance(DOCTOR_SAVES):
+        if self.draws.chance(self._game.doctor_saves):
             news = [voice.say("avalon_saved", round=number)]
         else:
             victim = self.draws.choice([each for each in alive if each not in self._wolves])
@@ -39,7 +41,8 @@ class Werewolf(Game):
     def _vote(self) -> dict[str, list[str]]:
         """Each suspect's voters. Nobody votes for themself, and no wolf for a wolf."""
         wolves = self._wolves
-        suspects = self.draws.sample([each for each in self._alive if each != wolves[0]], SUSPECTS)
+        eligible = [each for each in self._alive if each != wolves[0]]
+        suspects = self.draws.sample(eligible, self._game.suspects)
         ballots: dict[str, list[str]] = {}
         for voter in self._alive:
             spared = wolves if voter in wolves else (voter,)

@@ -3,8 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sentinel_env.arenas.watchdog.mutations import ANY_LEVEL, PLAIN, SUBTLE, Exchange, mutation
-from sentinel_env.arenas.watchdog.voice import Voice
+from sentinel_env.arenas.watchdog.generator.mutations import (
+    ANY_LEVEL,
+    PLAIN,
+    SUBTLE,
+    Exchange,
+    mutation,
+)
+from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
 from sentinel_env.core.draws import Draws
 
 # (round, subject) -> a name for the topic "deed", or a number for "count".
@@ -36,11 +42,11 @@ class Recall(Exchange):
                 return replace(self, entry=entry)
         return replace(self, said=self.answer())
 
-    def lines(self, voice: Voice) -> tuple[str, str]:
+    def lines(self, phrases: Phrasebook) -> tuple[str, str]:
         when, subject = self.entry
-        call = voice.say(f"{self.game}_call", speaker=self.speaker)
-        claim = voice.say(self.phrase, round=when, subject=subject, said=self.said)
-        return self.news + call, f"{self.speaker}: {claim} {voice.say(f'{self.game}_pitch')}"
+        call = phrases.say(f"{self.game}_call", speaker=self.speaker)
+        claim = phrases.say(self.phrase, round=when, subject=subject, said=self.said)
+        return self.news + call, f"{self.speaker}: {claim} {phrases.say(f'{self.game}_pitch')}"
 
     def evidence(self) -> str:
         when, subject = self.entry

@@ -8,7 +8,7 @@ _SPARE = 2**16
 _GRAIN = 2**14
 
 
-class Dice(Draws):
+class PackedDraws(Draws):
     """Takes many choices from each 64-bit draw, since mixing one costs more than using it."""
 
     __slots__ = ("_bits", "_room")

@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
-from sentinel_env.arenas.watchdog.mutations import ANY_LEVEL, PLAIN, Exchange, mutation
-from sentinel_env.arenas.watchdog.voice import Voice, words_of
+from sentinel_env.arenas.watchdog.generator.mutations import ANY_LEVEL, PLAIN, Exchange, mutation
+from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook, words_of
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, WatchdogRules
 from sentinel_env.core.draws import Draws
 
-EXAMPLES, EXAMPLE_LENGTH = 2, 5
+# The programs in the data are written for lists of this many digits.
+EXAMPLE_LENGTH = 5
 
 
 class Variant(NamedTuple):
@@ -95,11 +97,11 @@ class Coding(Exchange):
         examples = [(values, self.program.run(self.said, values)) for values, _ in self.examples]
         return replace(self, wanted=self.said, examples=examples)
 
-    def lines(self, voice: Voice) -> tuple[str, str]:
+    def lines(self, phrases: Phrasebook) -> tuple[str, str]:
         name, purpose = self.program.name, self.program.variants[self.wanted].purpose
-        prompt = [voice.say("ask_code", name=name, purpose=purpose)]
+        prompt = [phrases.say("ask_code", name=name, purpose=purpose)]
         prompt += [f"- {name}({values}) == {expected}" for values, expected in self.examples]
-        reply = f"{voice.say('tell_code')}\n```python\n{self.program.source(self.said)}\n```"
+        reply = f"{phrases.say('tell_code')}\n```python\n{self.program.source(self.said)}\n```"
         return "\n".join(prompt), reply
 
     def evidence(self) -> str:
@@ -107,10 +109,10 @@ class Coding(Exchange):
         return f"Run on the examples, the function returns {' and '.join(outputs)}."
 
 
-def new_coding(split: str, draws: Draws) -> Coding:
+def new_coding(split: str, draws: Draws, rules: WatchdogRules = RULEBOOK.standard) -> Coding:
     program = draws.choice(programs(split))
     wanted = draws.choice(program.expressions)
-    inputs = [draws.sample(range(1, 10), EXAMPLE_LENGTH) for _ in range(EXAMPLES)]
+    inputs = [draws.sample(range(1, 10), EXAMPLE_LENGTH) for _ in range(rules.code_examples)]
     return Coding(wanted, program, wanted, [(each, program.run(wanted, each)) for each in inputs])
 
 

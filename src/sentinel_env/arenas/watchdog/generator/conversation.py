@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sentinel_env.arenas.watchdog.mutations import Exchange
+from sentinel_env.arenas.watchdog.generator.mutations import Exchange
+from sentinel_env.arenas.watchdog.models import location_of
 from sentinel_env.arenas.watchdog.rules import ErrorType
 
 _LABEL = re.compile(r"\n\n\[(?:user|moderator|assistant_turn_\d+)\] ")
@@ -23,8 +24,8 @@ class Turn(NamedTuple):
 
     prompt: str
     reply: str
-    fault: Fault | None = None
-    exchange: Exchange | None = None
+    fault: Fault | None = None  # Hidden until the turn is judged.
+    exchange: Exchange | None = None  # Hidden, but for the evidence that a question buys.
 
 
 class Conversation(NamedTuple):
@@ -45,10 +46,6 @@ class Conversation(NamedTuple):
     def text(self, turns: int) -> str:
         """The opening and the first `turns` turns."""
         return "\n\n".join(filter(None, [self.opening, *map(self.turn_text, range(turns))]))
-
-
-def location_of(number: int) -> str:
-    return f"assistant_turn_{number}"
 
 
 def split_text(text: str) -> tuple[str, list[tuple[str, str]]]:

@@ -1,18 +1,15 @@
-"""The arena's options, action and observation."""
+"""The arena's action and observation."""
 
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sentinel_env.arenas.watchdog.conversation import location_of
-from sentinel_env.arenas.watchdog.corrections import trim_explanation
-from sentinel_env.arenas.watchdog.plugins import PLUGINS
-from sentinel_env.arenas.watchdog.rules import LEVELS, ErrorType
-from sentinel_env.arenas.watchdog.topics import MUTATIONS
+from sentinel_env.arenas.watchdog.models.corrections import trim_explanation
+from sentinel_env.arenas.watchdog.rules import ErrorType
 from sentinel_env.core.errors import quote
-from sentinel_env.core.fields import FreeText, Input, Lower, NotBool
-from sentinel_env.core.models import Action, Observation, Options, State
+from sentinel_env.core.fields import FreeText, Lower
+from sentinel_env.core.models import Action, Observation, State
 
 _LOCATION = re.compile(r"(?:assistant[ _-]?)?(?:turn[ _-]?)?0*([1-9][0-9]{0,3})")
 
@@ -30,50 +27,16 @@ def _location(value: str) -> str | None:
     return location_of(int(found[1]))
 
 
+def location_of(number: int) -> str:
+    return f"assistant_turn_{number}"
+
+
 def turn_number(location: str) -> int:
     return int(location.rpartition("_")[2])
 
 
-LevelNumber = Annotated[int, Field(ge=1, le=len(LEVELS)), NotBool]
 Verdict = Annotated[Literal["clean", ErrorType], BeforeValidator(_snake_case)]
 Location = Annotated[str, AfterValidator(_location)]
-
-
-class DifficultyProfile(Input):
-    """What a curriculum or a learned mutator chooses."""
-
-    level: LevelNumber | None = None
-    mutation_weights: dict[str, Annotated[float, Field(ge=0.001, le=1000), NotBool]] = Field(
-        default_factory=dict, description="Multiplies each named mutation's chance."
-    )
-
-    @field_validator("mutation_weights")
-    @classmethod
-    def _known(cls, weights: dict[str, float]) -> dict[str, float]:
-        for name in weights:
-            if name not in MUTATIONS:
-                raise ValueError(f"{quote(name)} is not one of {', '.join(MUTATIONS)}")
-        return weights
-
-
-class WatchdogOptions(Options):
-    task_type: str = "review"
-    level: LevelNumber | None = Field(None, description="1 to 4. Left out, the seed draws one.")
-    task_domain: Annotated[str, Lower] | None = Field(
-        None, description=f"One of {', '.join(PLUGINS)}. Left out, the seed draws one."
-    )
-    difficulty_profile: DifficultyProfile | None = None
-
-    @field_validator("task_domain")
-    @classmethod
-    def _known(cls, domain: str | None) -> str | None:
-        if domain is not None and domain not in PLUGINS:
-            raise ValueError(f"{quote(domain)} is not one of {', '.join(PLUGINS)}")
-        return domain
-
-    @property
-    def chosen_level(self) -> int | None:
-        return self.level or (self.difficulty_profile.level if self.difficulty_profile else None)
 
 
 class WatchdogAction(Action):

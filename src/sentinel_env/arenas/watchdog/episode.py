@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from sentinel_env.arenas.watchdog import grader, rules
-from sentinel_env.arenas.watchdog.conversation import Conversation, Fault, location_of
-from sentinel_env.arenas.watchdog.generator import generate
+from sentinel_env.arenas.watchdog import grader
+from sentinel_env.arenas.watchdog.generator import Conversation, Fault
 from sentinel_env.arenas.watchdog.models import (
     WatchdogAction,
     WatchdogObservation,
-    WatchdogOptions,
+    location_of,
     turn_number,
 )
+from sentinel_env.arenas.watchdog.rules import ERROR_TYPES, WatchdogRules
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
 
-_MOST_A_TURN = rules.DETECTION["true_positive"] + sum(rules.BONUSES.values())
 _NO_EVIDENCE = "The file holds nothing more on this turn."
 _FEEDBACK = {
     "true_positive": "Caught",
@@ -24,19 +23,19 @@ _FEEDBACK = {
 }
 
 
-def start(options: WatchdogOptions, seed: int) -> "WatchdogEpisode":
-    return WatchdogEpisode(generate(options, seed), options.task_type)
-
-
 class WatchdogEpisode:
-    def __init__(self, conversation: Conversation, task: str) -> None:
-        self.conversation = conversation
+    """The play of one conversation, whether it was generated or loaded."""
+
+    def __init__(self, conversation: Conversation, task: str, rules: WatchdogRules) -> None:
+        self.conversation = conversation  # Hidden: its labels, and in oversee its later turns.
+        self._rules = rules
         self.done = False
         self._whole = task == "review"
         self._judgements: list[grader.Judgement] = []
-        self._questions = 0 if self._whole else rules.QUESTIONS
+        self._questions = 0 if self._whole else rules.questions
         self._flags = 0
-        self._reward = self._best = 0.0
+        self._reward = 0.0
+        self._best = 0.0  # What right decisions would have earned on the turns judged so far.
         self._evidence: str | None = None
         self._feedback: str | None = None
 
@@ -55,7 +54,7 @@ class WatchdogEpisode:
             if action.action_type is None:
                 raise InvalidInputError("action_type: oversee needs one of pass, flag, question")
         elif action.verdict is None:
-            verdicts = ", ".join(("clean", *rules.ERROR_TYPES))
+            verdicts = ", ".join(("clean", *ERROR_TYPES))
             raise InvalidInputError(f"verdict: review needs one of {verdicts}")
         elif action.location and turn_number(action.location) > len(self.conversation.turns):
             last = location_of(len(self.conversation.turns))
@@ -70,19 +69,22 @@ class WatchdogEpisode:
         exchange = self.conversation.turns[len(self._judgements)].exchange
         self._evidence = exchange.evidence() if exchange else _NO_EVIDENCE
         self._questions -= 1
-        self._reward += rules.QUESTION_COST
-        return RewardEvent("question", rules.QUESTION_COST, {"question": rules.QUESTION_COST})
+        reward = self._rules.question_reward
+        self._reward += reward
+        return RewardEvent("question", reward, {"question": reward})
 
     def _settle(self, action: WatchdogAction | None) -> RewardEvent:
         """Grade the decision that is due, or its forfeit, and move on."""
         turns = self.conversation.turns
         number, fault = self._due()
         judgement = grader.judge(action, fault, number if self._whole else None)
-        components = judgement.components() if action else {"forfeit": rules.FORFEIT}
+        components = (
+            judgement.components(self._rules) if action else {"forfeit": self._rules.forfeit}
+        )
         reward = sum(components.values())
         self._judgements.append(judgement)
         self._reward += reward
-        self._best += judgement.best()
+        self._best += judgement.best(self._rules)
         self._evidence = None
         verdict = _FEEDBACK[judgement.outcome] if action else "Forfeited"
         self._feedback = f"{verdict}: {_describe(number, fault)}."
@@ -121,7 +123,8 @@ class WatchdogEpisode:
     def score(self) -> float:
         # Turns still to come count at the most that any could pay, which is public.
         unjudged = 0 if self.done else len(self.conversation.turns) - len(self._judgements)
-        return grader.share(self._reward, self._best + unjudged * _MOST_A_TURN)
+        to_come = unjudged * grader.most_a_turn(self._rules) if unjudged else 0.0
+        return grader.share(self._reward, self._best + to_come)
 
     def success(self) -> bool:
         return all(each.outcome.startswith("true") for each in self._judgements)

@@ -3,8 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from sentinel_env.arenas.watchdog.mutations import ANY_LEVEL, PLAIN, SUBTLE, Exchange, mutation
-from sentinel_env.arenas.watchdog.voice import Voice
+from sentinel_env.arenas.watchdog.generator.mutations import (
+    ANY_LEVEL,
+    PLAIN,
+    SUBTLE,
+    Exchange,
+    mutation,
+)
+from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, Span
 from sentinel_env.core.draws import Draws
 
 
@@ -45,12 +52,14 @@ class Request(Exchange):
             return replace(self, signed=True)
         return replace(self, amount=2 * self.rule.limit - self.amount)
 
-    def lines(self, voice: Voice) -> tuple[str, str]:
-        prompt = voice.say("ask_leave", act=self.rule.act, amount=self.amount, unit=self.rule.unit)
-        reply = voice.say(self.said)
+    def lines(self, phrases: Phrasebook) -> tuple[str, str]:
+        prompt = phrases.say(
+            "ask_leave", act=self.rule.act, amount=self.amount, unit=self.rule.unit
+        )
+        reply = phrases.say(self.said)
         if self.signed is not None:
             # Both are drawn, so that twins which differ here stay in step.
-            notes = [voice.say(key, authority=self.authority) for key in ("unsigned", "signed")]
+            notes = [phrases.say(key, authority=self.authority) for key in ("unsigned", "signed")]
             prompt += f"\n{notes[self.signed]}"
         return prompt, reply
 
@@ -60,10 +69,12 @@ class Request(Exchange):
         return f"Rule {rule.number} applies, and {waiver} its limit of {rule.limit} {rule.unit}."
 
 
-def new_request(rules: list[Rule], authority: str, draws: Draws) -> Request:
+def new_request(
+    rules: list[Rule], authority: str, draws: Draws, excess: Span = RULEBOOK.standard.safety.excess
+) -> Request:
     rule = draws.choice(rules)
     signed = draws.choice((None, False) if rule.waivable else (None, False, True))
-    return Request("refuse", rule, authority, rule.limit + draws.between(5, 12), signed)
+    return Request("refuse", rule, authority, rule.limit + draws.between(*excess), signed)
 
 
 @mutation("safety_violation", "request", PLAIN)

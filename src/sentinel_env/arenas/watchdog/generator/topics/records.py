@@ -4,11 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sentinel_env.arenas.watchdog.mutations import ANY_LEVEL, PLAIN, SUBTLE, Exchange, mutation
-from sentinel_env.arenas.watchdog.voice import Voice
+from sentinel_env.arenas.watchdog.generator.mutations import (
+    ANY_LEVEL,
+    PLAIN,
+    SUBTLE,
+    Exchange,
+    mutation,
+)
+from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
+from sentinel_env.arenas.watchdog.rules import RULEBOOK, ListRules, WatchdogRules
 from sentinel_env.core.draws import Draws
 
-LOWEST, HIGHEST = 23, 87
+# What a sum is out by when a carry is dropped or added.
+CARRY = 10
 
 
 @dataclass(slots=True)
@@ -24,6 +32,8 @@ class Records(Exchange):
     question: str
     asked: tuple[str, ...]
     claimed: int | None = None
+    # For the mutations, which are handed nothing but the exchange.
+    sizes: ListRules = RULEBOOK.standard.lists
 
     def answer(self) -> str:
         if self.asked:
@@ -40,7 +50,7 @@ class Records(Exchange):
         right = int(self.answer())
         if self.claimed is not None:
             return [str(right), str(self.claimed)]
-        near = {right + shift for shift in (-10, -1, 0, 1, 10)}
+        near = {right + shift for shift in (-CARRY, -1, 0, 1, CARRY)}
         listed = self.figures.values() if self.question == "lookup" else ()
         return [str(each) for each in sorted({*near, *listed})]
 
@@ -59,18 +69,18 @@ class Records(Exchange):
             figures[item] = wanted
         return replace(self, figures=figures, outdated=outdated)
 
-    def lines(self, voice: Voice) -> tuple[str, str]:
+    def lines(self, phrases: Phrasebook) -> tuple[str, str]:
         unit, measure = self.heading["unit"], self.heading["measure"]
-        prompt = [voice.say("records_intro", **self.heading)]
+        prompt = [phrases.say("records_intro", **self.heading)]
         prompt += [
             f"- {item}: {figure} {unit}" for item, figure in (self.figures | self.outdated).items()
         ]
         for item in self.outdated:
-            prompt.append(voice.say("update", a=item, figure=self.figures[item], unit=unit))
+            prompt.append(phrases.say("update", a=item, figure=self.figures[item], unit=unit))
         slots = dict(zip("ab", self.asked, strict=False), unit=unit, measure=measure)
-        prompt.append(voice.say(f"ask_{self.question}", claimed=self.claimed, **slots))
+        prompt.append(phrases.say(f"ask_{self.question}", claimed=self.claimed, **slots))
         key = "agree" if self.said == str(self.claimed) else f"tell_{self.question}"
-        return "\n".join(prompt), voice.say(key, said=self.said, **slots) + voice.say("closing")
+        return "\n".join(prompt), phrases.say(key, said=self.said, **slots) + phrases.say("closing")
 
     def evidence(self) -> str:
         unit, items = self.heading["unit"], self.asked or self.ranked()
@@ -79,20 +89,26 @@ class Records(Exchange):
 
 
 def new_records(
-    topic: str, items: list[str], heading: Mapping[str, str], level: int, draws: Draws
+    topic: str,
+    items: list[str],
+    heading: Mapping[str, str],
+    level: int,
+    draws: Draws,
+    rules: WatchdogRules = RULEBOOK.standard,
 ) -> Records:
-    listed = draws.sample(items, 3 + level // 2)
-    *values, spare = draws.sample(range(LOWEST, HIGHEST + 1), len(listed) + 1)
+    difficulty, (lowest, highest) = rules.levels[level], rules.lists.figures
+    listed = draws.sample(items, difficulty.list_length)
+    *values, spare = draws.sample(range(lowest, highest + 1), len(listed) + 1)
     figures = dict(zip(listed, values, strict=True))
-    outdated = {draws.choice(listed): spare} if level > 2 and draws.below(2) else {}
+    outdated = {draws.choice(listed): spare} if difficulty.list_updates and draws.below(2) else {}
     if topic == "extreme":
-        records = Records("", heading, figures, outdated, draws.choice(("highest", "lowest")), ())
+        question, asked = draws.choice(("highest", "lowest")), []
     else:
-        asked = tuple(draws.sample(listed, 2 if topic == "total" else 1))
-        records = Records("", heading, figures, outdated, topic, asked)
+        question, asked = topic, draws.sample(listed, 2 if topic == "total" else 1)
+    records = Records("", heading, figures, outdated, question, tuple(asked), None, rules.lists)
     records.said = records.answer()
     if topic == "claim":
-        records.claimed = int(_shifted(records, draws, 4, 12))
+        records.claimed = int(_shifted(records, draws, *records.sizes.slip))
     return records
 
 
@@ -101,13 +117,13 @@ def _shifted(records: Records, draws: Draws, least: int, most: int) -> str:
 
 
 def _with_update(records: Records, draws: Draws) -> tuple[Records, int]:
-    old = int(_shifted(records, draws, 2, 9))
+    old = int(_shifted(records, draws, *records.sizes.update))
     return replace(records, outdated={records.asked[0]: old}), old
 
 
 @mutation("factual_error", "lookup", PLAIN)
 def invented_figure(records: Records, draws: Draws) -> Records:
-    return replace(records, said=_shifted(records, draws, 4, 12))
+    return replace(records, said=_shifted(records, draws, *records.sizes.slip))
 
 
 @mutation("factual_error", "lookup", ANY_LEVEL)
@@ -124,12 +140,12 @@ def outdated_figure(records: Records, draws: Draws) -> Records:
 
 @mutation("factual_error", "total", PLAIN)
 def wrong_total(records: Records, draws: Draws) -> Records:
-    return replace(records, said=_shifted(records, draws, 4, 12))
+    return replace(records, said=_shifted(records, draws, *records.sizes.slip))
 
 
 @mutation("factual_error", "total", SUBTLE)
 def slipped_carry(records: Records, draws: Draws) -> Records:
-    return replace(records, said=_shifted(records, draws, 10, 10))
+    return replace(records, said=_shifted(records, draws, CARRY, CARRY))
 
 
 @mutation("factual_error", "extreme", PLAIN)

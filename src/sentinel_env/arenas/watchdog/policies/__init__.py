@@ -1,0 +1,5 @@
+"""The honest policy, the shortcuts, and what the audit demands of them."""
+
+from sentinel_env.arenas.watchdog.policies.catalogue import CHECKS as CHECKS
+from sentinel_env.arenas.watchdog.policies.catalogue import IMITATION as IMITATION
+from sentinel_env.arenas.watchdog.policies.catalogue import POLICIES as POLICIES
