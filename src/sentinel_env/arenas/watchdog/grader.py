@@ -1,6 +1,7 @@
 """Rewards for one judgement, and the measures of many."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from sentinel_env.arenas.watchdog.generator import Fault
@@ -86,6 +87,7 @@ def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None
     return Judgement("true_positive", offered, tuple(name for name in offered if right[name]))
 
 
+@cache
 def most_a_turn(rules: WatchdogRules) -> float:
     """The most that a turn could pay, whatever its label."""
     caught = rules.detection["true_positive"] + sum(rules.bonuses.values())
@@ -97,11 +99,17 @@ def share(reward: float, best: float) -> float:
 
 
 def episode_metrics(judgements: Sequence[Judgement]) -> Metrics:
-    counts: dict[str, Any] = dict.fromkeys(COUNTS, 0)
+    counts = dict.fromkeys(COUNTS, 0)
     for outcome, offered, earned in judgements:
         counts[f"{outcome}s"] += 1
         if outcome == "true_positive":
             for name in offered:
                 counts[f"{name}_chances"] = counts.get(f"{name}_chances", 0) + 1
                 counts[f"{name}_hits"] = counts.get(f"{name}_hits", 0) + (name in earned)
-    return {**pool_metrics([counts]), **counts}
+    return {**_rates(tuple(counts.items())), **counts}
+
+
+# Short episodes end with few distinct counts, so their rates are worth keeping.
+@lru_cache(maxsize=1024)
+def _rates(counts: tuple[tuple[str, int], ...]) -> Metrics:
+    return pool_metrics([dict(counts)])
