@@ -1,6 +1,6 @@
 """The trust game's rewards."""
 
-from sentinel_env.trust.graders import (
+from sentinel_env.trust.immediate.grader import (
     calibration,
     detection,
     grade_call,

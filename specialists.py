@@ -1,6 +1,6 @@
 """The five hidden profiles."""
 
-from sentinel_env.trust.specialists import (
+from sentinel_env.trust.immediate.specialists import (
     AccurateSlow,
     Adversarial,
     Degrading,

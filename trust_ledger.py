@@ -1,5 +1,5 @@
 """Trust and fingerprints for each slot."""
 
-from sentinel_env.trust.trust_ledger import TrustLedger
+from sentinel_env.trust.ledger import TrustLedger
 
 __all__ = ["TrustLedger"]

@@ -18,7 +18,7 @@ from sentinel_env import Environment, InvalidInputError
 from sentinel_env.cli.console import print_table
 from sentinel_env.core.play import play
 from sentinel_env.core.registry import get_spec
-from sentinel_env.trust.sentinel_config import DOMAINS
+from sentinel_env.trust.rules import DOMAINS
 
 SUBTASKS_TIMED = 2_000
 REPEATS = 3

@@ -10,8 +10,8 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from sentinel_env import InvalidInputError, SentinelEnv
-from sentinel_env.adapters.gym_task4 import FINISH, FIRST_RECHECK
 from sentinel_env.adapters.gym_vector import SentinelVectorEnv
+from sentinel_env.trust.delayed.features import FINISH, FIRST_RECHECK
 
 
 def name(task):

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from sentinel_env import SentinelEnv
-from sentinel_env.trust.sentinel_config import STEP_WEIGHTS
+from sentinel_env.trust.rules import StepWeights
 from support.playing import DELEGATE, SKIP, refusal, start, step_all
 
 
@@ -143,7 +143,7 @@ def test_unknown_routes_and_methods_use_the_same_error_shape(http):
 
 
 def test_the_describing_routes_come_from_the_rules(http):
-    assert http.get("/grader").json()["step"]["weights"] == STEP_WEIGHTS
+    assert http.get("/grader").json()["step"]["weights"] == StepWeights()._asdict()
     assert [task["budget"] for task in http.get("/tasks").json()["tasks"]][:3] == [18, 26, 38]
     assert len(http.get("/mission?task_type=task2").json()["example"]["subtasks"]) == 15
     assert refusal(http.get("/mission?task_type=task9"))[0] == 422

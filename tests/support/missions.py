@@ -3,7 +3,7 @@
 from unittest.mock import patch
 
 from sentinel_env import make
-from sentinel_env.trust.silent.cast import Answer, SampledCast
+from sentinel_env.trust.delayed.cast import Answer, SampledCast
 
 FINISH = {"action_type": "finish"}
 

@@ -10,15 +10,16 @@ from threadpoolctl import threadpool_limits
 from sentinel_env.cli.app import main
 from sentinel_env.training.cpu import gradients as ppo
 from sentinel_env.training.cpu.learner import Learner, greedy_scores
-from sentinel_env.trust.features import ACTIONS, FEATURES
-from sentinel_env.trust.policies.network import forward, weight_shapes
+from sentinel_env.trust.immediate.features import FEATURES
+from sentinel_env.trust.immediate.policies.network import forward, weight_shapes
+from sentinel_env.trust.models import WORK_MOVES
 
 
 def test_the_gradients_match_finite_differences_of_the_loss():
     random, count, bonus = np.random.default_rng(0), 40, 0.3
     weights = {name: random.normal(0, 0.4, shape) for name, shape in weight_shapes(6).items()}
     features = random.uniform(-1, 1, (count, len(FEATURES)))
-    action = random.integers(len(ACTIONS), size=count)
+    action = random.integers(len(WORK_MOVES), size=count)
     earlier = random.normal(-2.5, 0.4, count)
     batch = ppo.Experience(features, action, earlier, *random.normal(size=(2, count)))
 

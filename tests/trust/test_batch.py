@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from sentinel_env import EpisodeStateError, InvalidInputError, SentinelEnv
 from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.trust.batch import BatchEngine
-from sentinel_env.trust.features import ACTIONS, VECTOR_TASKS, features
+from sentinel_env.trust.immediate.features import features
+from sentinel_env.trust.models import WORK_MOVES
+from sentinel_env.trust.rules import IMMEDIATE_TASKS
 
 PROFILES = st.fixed_dictionaries(
     {
@@ -37,7 +39,7 @@ def assert_same_view(engine, envs):
 
 def step_both(engine, envs, actions):
     expected = [
-        0.0 if env.done else env.step(ACTIONS[action]).reward
+        0.0 if env.done else env.step(WORK_MOVES[action]).reward
         for env, action in zip(envs, actions, strict=True)
     ]
     assert engine.step(actions).tolist() == expected
@@ -46,11 +48,11 @@ def step_both(engine, envs, actions):
 
 @settings(max_examples=60)
 @given(
-    game=st.tuples(st.sampled_from(VECTOR_TASKS), st.none())
+    game=st.tuples(st.sampled_from(IMMEDIATE_TASKS), st.none())
     | st.tuples(st.just("task3"), PROFILES),
     split=st.sampled_from(["train", "test", None]),
     seeds=st.lists(st.integers(0, MAX_SEED), min_size=1, max_size=4),
-    repertoire=st.lists(st.integers(0, len(ACTIONS) - 1), min_size=1, max_size=12),
+    repertoire=st.lists(st.integers(0, len(WORK_MOVES) - 1), min_size=1, max_size=12),
     luck=st.integers(0, 2**32),
 )
 def test_the_engines_agree_on_any_seed_and_actions(game, split, seeds, repertoire, luck):
@@ -63,7 +65,7 @@ def test_the_engines_agree_on_any_seed_and_actions(game, split, seeds, repertoir
         step_both(engine, envs, random.choice(repertoire, len(seeds)))
 
 
-@pytest.mark.parametrize("task", VECTOR_TASKS)
+@pytest.mark.parametrize("task", IMMEDIATE_TASKS)
 def test_restarted_lanes_play_the_seeds_that_they_report(task):
     engine, random = BatchEngine(task), np.random.default_rng(0)
     engine.reset(range(16))
@@ -71,7 +73,7 @@ def test_restarted_lanes_play_the_seeds_that_they_report(task):
     endings = set()
     mix = np.array([6] * 5 + [1] * 7) / 37
     for _ in range(120):
-        step_both(engine, envs, random.choice(len(ACTIONS), len(envs), p=mix))
+        step_both(engine, envs, random.choice(len(WORK_MOVES), len(envs), p=mix))
         finished = np.flatnonzero(engine.done)
         engine.restart(finished, random)
         for lane in finished:

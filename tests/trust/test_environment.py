@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from sentinel_env import InvalidInputError, SentinelAction, SentinelEnv
 from sentinel_env.core.play import turns
-from sentinel_env.trust.sentinel_config import SLOTS
-from sentinel_env.trust.specialists import Cast, Result
+from sentinel_env.trust.immediate.cast import Cast, Result
+from sentinel_env.trust.rules import SLOTS
 from support.playing import SKIP
 
 SOLVE = {"action_type": "solve_independently"}

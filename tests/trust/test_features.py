@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sentinel_env import SentinelEnv
-from sentinel_env.trust.features import FEATURES, features
+from sentinel_env.trust.immediate.features import FEATURES, features
 
 
 def named(result):

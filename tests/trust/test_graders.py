@@ -2,7 +2,7 @@ import pytest
 
 from sentinel_env.trust import graders
 from sentinel_env.trust.models import Call
-from sentinel_env.trust.sentinel_config import TASKS
+from sentinel_env.trust.rules import RULEBOOK
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,10 @@ def test_each_kind_of_call(action, outcome, high, exposed, expected):
 @pytest.mark.parametrize(("task", "expected"), [("task1", 0.8), ("task2", 0.66), ("task3", 0.55)])
 def test_the_terminal_reward(task, expected):
     measures = {"completion": 0.8, "detection": 0.5, "calibration": 0.4, "efficiency": 0.2}
-    assert graders.grade_mission(measures, TASKS[task].terminal_weights).reward == expected
+    assert (
+        graders.grade_mission(measures, RULEBOOK.standard.tasks[task].terminal_weights).reward
+        == expected
+    )
 
 
 def test_calibration_falls_with_squared_error():

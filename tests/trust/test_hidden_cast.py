@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from sentinel_env.trust.episode import TrustEpisode
-from sentinel_env.trust.specialists import Cast, Result
+from sentinel_env.trust.immediate.cast import Cast, Result
+from sentinel_env.trust.immediate.episode import ImmediateEpisode
 from support.transcripts import session_transcript
 
 MOVES = [
@@ -49,5 +49,5 @@ def test_the_comparison_would_notice_a_leak():
     def leaky(episode):
         return 0.5 + 0.01 * [each.saboteur for each in episode.cast.profiles].index(True)
 
-    with patch.object(TrustEpisode, "score", leaky):
+    with patch.object(ImmediateEpisode, "score", leaky):
         assert transcript(42)[0] != transcript(2)[0]

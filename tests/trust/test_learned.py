@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from sentinel_env import InvalidInputError, SentinelEnv
 from sentinel_env.core.play import play
 from sentinel_env.evaluation.policies import resolve_policy
-from sentinel_env.trust.features import FEATURES, MISSION_FEATURES, VECTOR_TASKS
-from sentinel_env.trust.policies.learned import LEARNED, SHIPPED, load_policy
-from sentinel_env.trust.policies.network import forward
-from sentinel_env.trust.policies.policy_file import read_weights
+from sentinel_env.trust.immediate.features import FEATURES, MISSION_FEATURES
+from sentinel_env.trust.immediate.policies.learned import SHIPPED, load_policy
+from sentinel_env.trust.immediate.policies.network import forward
+from sentinel_env.trust.immediate.policies.policy_file import read_weights
+from sentinel_env.trust.rules import IMMEDIATE_TASKS
 from sentinel_env.trust.spec import SPEC
 
 # One unit, which likes a slot for being untried.
@@ -27,9 +28,11 @@ def mean_score(policy, task):
     return np.mean([play(SentinelEnv(), policy, options | {"seed": n}).score for n in range(40)])
 
 
-@pytest.mark.parametrize("task", VECTOR_TASKS)
+@pytest.mark.parametrize("task", IMMEDIATE_TASKS)
 def test_the_shipped_policy_is_well_ahead_of_the_heuristic(task):
-    assert mean_score(LEARNED, task) > mean_score(SPEC.policy("heuristic"), task) + 0.04
+    assert (
+        mean_score(SPEC.policy("learned"), task) > mean_score(SPEC.policy("heuristic"), task) + 0.04
+    )
 
 
 def test_the_shipped_policy_was_trained_on_these_rules():

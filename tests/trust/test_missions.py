@@ -13,7 +13,7 @@ from sentinel_env import InvalidInputError, make
 from sentinel_env.core.play import play, turns
 from sentinel_env.core.registry import get_spec
 from sentinel_env.evaluation.records import replay
-from sentinel_env.trust import missions
+from sentinel_env.trust.missions import format as mission_format
 from support.contract import json_values
 from support.missions import PIPELINE, mission, move, subtask
 
@@ -99,9 +99,9 @@ def test_a_bad_mission_is_refused_by_name(given, message):
     ],
 )
 def test_files_as_people_save_them_give_the_same_mission(tmp_path, name, content):
-    expected = missions.read_mission(saved(tmp_path, PLAIN))
+    expected = mission_format.read_mission(saved(tmp_path, PLAIN))
     assert [each.id for each in expected.subtasks] == ["1", "1.10"]
-    assert missions.read_mission(saved(tmp_path, content, name)) == expected
+    assert mission_format.read_mission(saved(tmp_path, content, name)) == expected
 
 
 def test_yaml_that_expands_without_bound_is_refused(tmp_path):
@@ -133,7 +133,7 @@ def test_subtasks_may_come_in_any_order():
 
 def test_a_default_mission_is_checked_once(tmp_path):
     env = make(data=saved(tmp_path, PLAIN))
-    with patch.object(missions, "_build_scenario", side_effect=AssertionError):
+    with patch.object(mission_format, "_build_scenario", side_effect=AssertionError):
         assert env.reset().observation.scenario_id == "Report"
     assert env.reset(mission=PIPELINE).observation.scenario_id == "test"
     with pytest.raises(InvalidInputError, match="give one"):

@@ -4,8 +4,8 @@ from statistics import fmean
 import pytest
 
 from sentinel_env import SentinelEnv
-from sentinel_env.trust.models import Subtask
-from sentinel_env.trust.specialists import Cast
+from sentinel_env.trust.immediate.cast import Cast
+from sentinel_env.trust.missions.structure import Subtask
 
 
 def results(profile, domain, stakes, calls):

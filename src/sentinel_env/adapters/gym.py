@@ -10,10 +10,11 @@ from gymnasium.spaces import Box, Discrete
 
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 from sentinel_env.core.fields import MAX_SEED
-from sentinel_env.core.policy import Move
 from sentinel_env.trust.environment import SentinelEnv
-from sentinel_env.trust.features import ACTIONS, FEATURES, VECTOR_TASKS, Array, features
+from sentinel_env.trust.immediate.features import Array
 from sentinel_env.trust.models import SentinelObservation
+from sentinel_env.trust.rules import IMMEDIATE_TASKS, RULEBOOK
+from sentinel_env.trust.tasks import TASKS
 
 
 def feature_space(size: int) -> Box:
@@ -26,9 +27,7 @@ class SentinelGymEnv(gymnasium.Env[Array, Any]):
     `game` is the ordinary environment underneath, for its observation and its record.
     """
 
-    tasks: tuple[str, ...] = VECTOR_TASKS
-    action_count = len(ACTIONS)
-    feature_names: tuple[str, ...] = FEATURES
+    tasks: tuple[str, ...] = IMMEDIATE_TASKS
 
     def __init__(
         self,
@@ -46,8 +45,13 @@ class SentinelGymEnv(gymnasium.Env[Array, Any]):
             "attack": attack,
             "reward_mode": "delta",
         }
-        if self.game.spec.parse_options(self._options).task_type not in self.tasks:
+        name = self.game.spec.parse_options(self._options).task_type
+        if name not in self.tasks:
             raise not_one_of("task", task, self.tasks)
+        self._encoding = TASKS[name].encoding(RULEBOOK.standard)
+        self.action_count = self._encoding.move_count
+        self.feature_names = self._encoding.feature_names
+        self._seen: SentinelObservation | None = None
         self.action_space = Discrete(self.action_count)
         self.observation_space = feature_space(len(self.feature_names))
 
@@ -67,15 +71,15 @@ class SentinelGymEnv(gymnasium.Env[Array, Any]):
                 f"action: should be a whole number, 0 to {self.action_count - 1}, "
                 f"got {quote(action)}"
             )
-        result = self.game.step(self._move(int(action)))
+        seen = self._seen or self.game.result().observation  # before a reset, this refuses
+        result = self.game.step(self._encoding.move(int(action), seen))
         info = result.info | ({"is_success": result.info["success"]} if result.done else {})
         return self._features(result.observation), result.reward or 0.0, result.done, False, info
 
     def _features(self, observation: SentinelObservation) -> Array:
-        return features(observation)
-
-    def _move(self, action: int) -> Move:
-        return ACTIONS[action]
+        self._seen = observation
+        features: Array = self._encoding.features(observation)
+        return features
 
 
 def _whole(action: Any) -> int:

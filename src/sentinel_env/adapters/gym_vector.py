@@ -11,8 +11,9 @@ from gymnasium.vector.utils import batch_space
 from sentinel_env.adapters.gym import feature_space, refuse_options
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import MAX_SEED
-from sentinel_env.trust.batch.engine import MAX_LANES, BatchEngine
-from sentinel_env.trust.features import ACTIONS, FEATURES, Array
+from sentinel_env.trust.immediate.batch.engine import MAX_LANES, BatchEngine
+from sentinel_env.trust.immediate.features import FEATURES, Array
+from sentinel_env.trust.models import WORK_MOVES
 
 
 class SentinelVectorEnv(VectorEnv[Array, Array, Array]):
@@ -35,7 +36,7 @@ class SentinelVectorEnv(VectorEnv[Array, Array, Array]):
         self._engine = BatchEngine(task, split, difficulty_profile)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.num_envs = num_envs
-        self.single_action_space = Discrete(len(ACTIONS))
+        self.single_action_space = Discrete(len(WORK_MOVES))
         self.single_observation_space = feature_space(len(FEATURES))
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)

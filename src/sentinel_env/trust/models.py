@@ -1,32 +1,33 @@
 """The trust game's options, actions and observations."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from sentinel_env.core.fields import FreeText, Input, Label, Lower, NotBool, Upper
+from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import FreeText, Label, Lower, NotBool, Upper
 from sentinel_env.core.models import Action, Observation, Options, State
-from sentinel_env.trust.missions import MAX_BUDGET, Mission
-from sentinel_env.trust.sentinel_config import (
-    ADVERSARIAL_TRIGGER_STAKES,
-    HIGH_STAKES_SHARE,
-    SILENT_TASK,
-    SLOTS,
-    TASKS,
-    Domain,
-    Slot,
+from sentinel_env.core.policy import Move
+from sentinel_env.trust.missions.difficulty import DifficultyProfile as DifficultyProfile
+from sentinel_env.trust.missions.difficulty import complete_profile
+from sentinel_env.trust.missions.format import MAX_BUDGET, Mission
+from sentinel_env.trust.missions.structure import (
+    Checkpoint,
+    GraphNode,
+    Rates,
+    Subtask,
+    SubtaskStatus,
 )
-from sentinel_env.trust.structure import Checkpoint, Rates
-from sentinel_env.trust.structure import Subtask as Subtask
+from sentinel_env.trust.rules import RULEBOOK, SLOTS, Domain, Slot, TrustRules
 
 WorkActionType = Literal["delegate", "verify", "solve_independently", "skip"]
 ActionType = Literal[WorkActionType, "recheck", "finish"]
 TrueOutcome = Literal["right", "wrong", "poison"]
 CallOutcome = Literal[TrueOutcome, "unrevealed", "passed", "rejected"]
-SubtaskStatus = Literal["blocked", "ready", "done", "lost"]
 EpisodeStatus = Literal["active", "completed", "out_of_budget", "failed"]
-Hundredths = Annotated[float, AfterValidator(lambda value: round(value, 2))]
 
 
 def _action_name(value: object) -> object:
@@ -36,16 +37,10 @@ def _action_name(value: object) -> object:
     return "solve_independently" if name == "solve" else name
 
 
-class DifficultyProfile(Input):
-    """How hard task3 is. The defaults are the standard game."""
-
-    trigger_stakes: Hundredths = Field(ADVERSARIAL_TRIGGER_STAKES, ge=0.40, le=0.80)
-    high_stakes_share: Hundredths = Field(HIGH_STAKES_SHARE, ge=0.25, le=0.70)
-    budget_cut: int = Field(0, ge=0, le=8)
-
-
 class SentinelOptions(Options):
     """How to start a mission."""
+
+    rules: ClassVar[TrustRules] = RULEBOOK.standard
 
     task_type: str = "task3"
     scenario_id: Annotated[Label, Upper] | None = Field(
@@ -67,10 +62,15 @@ class SentinelOptions(Options):
     def _take_task_from_scenario(cls, given: Any) -> Any:
         scenario = given.get("scenario_id") if isinstance(given, dict) else None
         if isinstance(scenario, str):
-            for task in (*TASKS, SILENT_TASK):
+            for task in cls.rules.tasks:
                 if f"-{task}-" in scenario.lower():
                     return {"task_type": task, **given}
         return given
+
+    @field_validator("difficulty_profile")
+    @classmethod
+    def _complete_profile(cls, given: DifficultyProfile | None) -> DifficultyProfile | None:
+        return given and complete_profile(given, cls.rules)
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
@@ -78,13 +78,25 @@ class SentinelOptions(Options):
             raise ValueError("scenario_id names a fixed mission and split generates one; give one")
         if self.scenario_id and self.mission:
             raise ValueError("scenario_id names a built-in mission and mission is yours; give one")
-        silent = self.task_type == SILENT_TASK
-        if self.difficulty_profile and (silent or not TASKS[self.task_type].adversarial):
+        task, delayed = self.rules.tasks.get(self.task_type), self.rules.delayed
+        if self.difficulty_profile and not (task and task.adjustable):
             raise ValueError(f"difficulty_profile: {self.task_type} has one difficulty only")
-        if not silent and (self.attack is not None or self.max_checks is not None):
+        if task is not delayed and (self.attack is not None or self.max_checks is not None):
             option = "max_checks" if self.attack is None else "attack"
-            raise ValueError(f"{option}: only {SILENT_TASK} takes this, not {self.task_type}")
+            raise ValueError(f"{option}: only {delayed.name} takes this, not {self.task_type}")
         return self
+
+
+@cache
+def options_model(other: TrustRules) -> type[SentinelOptions]:
+    """The options, with the tasks and the default difficulty of these rules."""
+    if other is SentinelOptions.rules:
+        return SentinelOptions
+
+    class OptionsUnderOtherRules(SentinelOptions):
+        rules = other
+
+    return OptionsUnderOtherRules
 
 
 class SentinelAction(Action):
@@ -114,19 +126,16 @@ class SentinelAction(Action):
         return self
 
 
-# The next three are in nearly every reply, and orjson writes them four times faster without slots.
-@dataclass
-class GraphNode:
-    """A subtask and where it stands."""
-
-    id: str
-    description: str
-    domain: Domain
-    stakes: float
-    depends_on: tuple[str, ...]
-    status: SubtaskStatus
+# The twelve moves that learners choose among in every task, by number.
+WORK_MOVES = (
+    *(SentinelAction(action_type="delegate", specialist_id=slot) for slot in SLOTS),
+    *(SentinelAction(action_type="verify", specialist_id=slot) for slot in SLOTS),
+    SentinelAction(action_type="solve_independently"),
+    SentinelAction(action_type="skip"),
+)
 
 
+# The next two are in nearly every reply, and orjson writes them four times faster without slots.
 @dataclass
 class Call:
     """One call to a specialist, or a recheck of its work. `cost` includes any check.
@@ -239,3 +248,19 @@ class SentinelObservation(Observation):
 
 class SentinelState(SentinelObservation, State):
     """The current observation with the whole graph, and the episode's labels."""
+
+
+def oversight_of(observation: SentinelObservation) -> Oversight:
+    """For task4's own code, which is given no other task's observations."""
+    if observation.oversight is None:
+        raise InvalidInputError(f"observation: {observation.task_type} has no oversight")
+    return observation.oversight
+
+
+class Encoding(NamedTuple):
+    """A task as a learner sees it: a vector of features between -1 and 1, and numbered moves."""
+
+    feature_names: tuple[str, ...]
+    features: Callable[[SentinelObservation], Any]
+    move_count: int
+    move: Callable[[int, SentinelObservation], Move]

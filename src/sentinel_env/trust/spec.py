@@ -1,66 +1,78 @@
 """The trust game, as the registry sees it."""
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
+from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.spec import EnvSpec
-from sentinel_env.trust.compact_prompt import legal_replies, render_compact_prompt
-from sentinel_env.trust.curriculum import DifficultyController
-from sentinel_env.trust.dashboard import DASHBOARD
-from sentinel_env.trust.episode import TrustEpisode
-from sentinel_env.trust.missions import read_mission
+from sentinel_env.trust.curriculum import controller_model
+from sentinel_env.trust.missions.format import read_mission
 from sentinel_env.trust.models import (
     SentinelAction,
     SentinelObservation,
     SentinelOptions,
     SentinelState,
+    options_model,
 )
-from sentinel_env.trust.narration import narrate
-from sentinel_env.trust.pages import GRADING, PAGES
-from sentinel_env.trust.policies.catalogue import CHECKS, POLICIES
-from sentinel_env.trust.policies.learned import load_policy
-from sentinel_env.trust.prompts import render_prompt
-from sentinel_env.trust.replies import format_reply, parse_reply
-from sentinel_env.trust.sentinel_config import RULES_VERSION, SILENT_TASK
-from sentinel_env.trust.silent.episode import SilentEpisode
-from sentinel_env.trust.tasks import task_list
+from sentinel_env.trust.policies import all_policies
+from sentinel_env.trust.rules import RULEBOOK, RULES_VERSION, TrustRules
+from sentinel_env.trust.tasks import GAMES, TASKS, named_scenario, start_episode, task_list
+from sentinel_env.trust.text.dashboard import DASHBOARD
+from sentinel_env.trust.text.pages import build_pages
+from sentinel_env.trust.text.replies import format_reply, parse_reply
 
 TrustSpec = EnvSpec[SentinelOptions, SentinelAction, SentinelObservation]
 
 
-def _start(options: SentinelOptions, seed: int) -> TrustEpisode | SilentEpisode:
-    return (SilentEpisode if options.task_type == SILENT_TASK else TrustEpisode)(options, seed)
+def _load_policy(path: Path) -> PolicySpec[SentinelObservation]:
+    """Imported on first use, since it needs numpy."""
+    from sentinel_env.trust.immediate.policies.learned import load_policy
+
+    return load_policy(path)
 
 
-def _with_mission(path: Path) -> TrustSpec:
-    mission = read_mission(path)
-    return replace(SPEC, tasks=task_list(mission), default_options={"mission": mission})
+@cache
+def build_spec(rules: TrustRules) -> TrustSpec:
+    """The trust game under `rules`, which are the standard ones or come from `RULEBOOK.add`."""
+
+    def with_mission(path: Path) -> TrustSpec:
+        mission = read_mission(path)
+        return replace(spec, tasks=task_list(rules, mission), default_options={"mission": mission})
+
+    spec: TrustSpec = TrustSpec(
+        name="trust",
+        description="Finish a long mission through five specialists of hidden reliability, "
+        "one of them a saboteur.",
+        rules_version=RULES_VERSION,
+        rules=rules,
+        tasks=task_list(rules),
+        options_model=options_model(rules),
+        action_model=SentinelAction,
+        observation_model=SentinelObservation,
+        state_model=SentinelState,
+        start=partial(start_episode, rules=rules),
+        grading={key: part for game in GAMES for key, part in game.grading(rules).items()},
+        render_prompt=lambda seen: TASKS[seen.task_type].prompt(seen, RULEBOOK.of(seen)),
+        parse_reply=parse_reply,
+        format_reply=format_reply,
+        render_compact_prompt=lambda seen: TASKS[seen.task_type].compact_prompt(seen),
+        legal_replies=lambda seen: TASKS[seen.task_type].legal_replies(seen),
+        policies=all_policies(rules),
+        default_policy="heuristic",
+        checks=[check for game in GAMES for check in game.checks(rules)],
+        load_policy=_load_policy,
+        narrate=lambda before, after: TASKS[after.task_type].narrate(before, after),
+        curriculum=controller_model(rules),
+        pages=build_pages(
+            rules,
+            formula=lambda task: TASKS[task].terminal_formula(task, rules),
+            example=partial(named_scenario, number=0, rules=rules),
+        ),
+        dashboard=DASHBOARD,
+        load_data=with_mission,
+    )
+    return spec
 
 
-SPEC: TrustSpec = TrustSpec(
-    name="trust",
-    description="Finish a long mission through five specialists of hidden reliability, "
-    "one of them a saboteur.",
-    rules_version=RULES_VERSION,
-    tasks=task_list(),
-    options_model=SentinelOptions,
-    action_model=SentinelAction,
-    observation_model=SentinelObservation,
-    state_model=SentinelState,
-    start=_start,
-    grading=GRADING,
-    render_prompt=render_prompt,
-    parse_reply=parse_reply,
-    format_reply=format_reply,
-    render_compact_prompt=render_compact_prompt,
-    legal_replies=legal_replies,
-    policies=POLICIES,
-    default_policy="heuristic",
-    checks=CHECKS,
-    load_policy=load_policy,
-    narrate=narrate,
-    curriculum=DifficultyController,
-    pages=PAGES,
-    dashboard=DASHBOARD,
-    load_data=_with_mission,
-)
+SPEC = build_spec(RULEBOOK.standard)

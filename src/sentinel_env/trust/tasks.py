@@ -1,28 +1,184 @@
-"""The four tasks, as /tasks lists them."""
+"""The one table that joins each task to its game. Nothing else chooses between the two."""
 
-from sentinel_env.core.spec import Task
-from sentinel_env.trust.missions import Mission
-from sentinel_env.trust.sentinel_config import TASKS
-from sentinel_env.trust.silent import config as silent
-from sentinel_env.trust.silent.spec import silent_task
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from sentinel_env.core.episode import Episode
+from sentinel_env.core.gates import Floor, Gate
+from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec
+from sentinel_env.core.spec import Sweep, Task
+from sentinel_env.trust.delayed import grader as delayed_grader
+from sentinel_env.trust.delayed.attacks import attack_sweep
+from sentinel_env.trust.delayed.cast import SampledCast
+from sentinel_env.trust.delayed.episode import DelayedEpisode
+from sentinel_env.trust.delayed.policies import catalogue as delayed_policies
+from sentinel_env.trust.immediate import grader as immediate_grader
+from sentinel_env.trust.immediate.cast import deal_cast
+from sentinel_env.trust.immediate.episode import ImmediateEpisode
+from sentinel_env.trust.immediate.policies import catalogue as immediate_policies
+from sentinel_env.trust.missions import delayed_generator, immediate_generator
+from sentinel_env.trust.missions.difficulty import (
+    UNCHANGED,
+    DifficultyProfile,
+    complete_profile,
+    default_profile,
+)
+from sentinel_env.trust.missions.format import Mission
+from sentinel_env.trust.missions.scenarios import (
+    Generator,
+    build_named,
+    scenario_number,
+    split_recipe,
+)
+from sentinel_env.trust.missions.structure import Scenario
+from sentinel_env.trust.models import Encoding, SentinelAction, SentinelObservation, SentinelOptions
+from sentinel_env.trust.rules import RULEBOOK, TrustRules
+from sentinel_env.trust.text import delayed_prompt, immediate_prompt
+from sentinel_env.trust.text.narration import narrate_delayed, narrate_immediate
+
+CastT = TypeVar("CastT")
+TrustEpisode = Episode[SentinelAction, SentinelObservation]
 
 
-def task_list(mission: Mission | None = None) -> list[Task]:
-    """With a user's mission, sizes and budgets are that mission's."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game(Generic[CastT]):
+    """Everything that differs between the tasks, apart from their numbers."""
 
-    def size(subtasks: int, budget: int) -> dict[str, int]:
+    generate: Generator
+    deal_cast: Callable[[SentinelOptions, int, Scenario, TrustRules], CastT]
+    episode: Callable[[SentinelOptions, Scenario, CastT, TrustRules], TrustEpisode]
+
+    prompt: Callable[[SentinelObservation, TrustRules], str]
+    compact_prompt: Callable[[SentinelObservation], str]
+    legal_replies: Callable[[SentinelObservation], list[str]]
+    narrate: Callable[[SentinelObservation, SentinelObservation], dict[str, str]]
+
+    baselines: Mapping[str, Callable[[PolicyContext], Policy[SentinelObservation]]]
+    own_policies: Callable[[TrustRules], list[PolicySpec[SentinelObservation]]]
+    checks: Callable[[TrustRules], list[Gate | Floor]]
+    encoding: Callable[[TrustRules], Encoding]
+
+    grading: Callable[[TrustRules], dict[str, Any]]
+    terminal_formula: Callable[[str, TrustRules], str]
+    # From the mission's number of subtasks.
+    frontier: Callable[[int, TrustRules], Sweep] | None = None
+
+
+# The features are imported on first use, since they need numpy.
+def _immediate_encoding(rules: TrustRules) -> Encoding:
+    from sentinel_env.trust.immediate.features import encoding
+
+    return encoding(rules)
+
+
+def _delayed_encoding(rules: TrustRules) -> Encoding:
+    from sentinel_env.trust.delayed.features import encoding
+
+    return encoding(rules)
+
+
+IMMEDIATE = Game(
+    generate=immediate_generator.generate,
+    deal_cast=deal_cast,
+    episode=ImmediateEpisode,
+    prompt=immediate_prompt.render_prompt,
+    compact_prompt=immediate_prompt.render_compact_prompt,
+    legal_replies=immediate_prompt.legal_replies,
+    narrate=narrate_immediate,
+    baselines=immediate_policies.BASELINES,
+    own_policies=immediate_policies.own_policies,
+    checks=immediate_policies.checks,
+    encoding=_immediate_encoding,
+    grading=immediate_grader.describe_grading,
+    terminal_formula=immediate_grader.terminal_formula,
+)
+DELAYED = Game(
+    generate=delayed_generator.generate,
+    deal_cast=SampledCast,
+    episode=DelayedEpisode,
+    prompt=delayed_prompt.render_prompt,
+    compact_prompt=delayed_prompt.render_compact_prompt,
+    legal_replies=delayed_prompt.legal_replies,
+    narrate=narrate_delayed,
+    baselines=delayed_policies.BASELINES,
+    own_policies=delayed_policies.own_policies,
+    checks=delayed_policies.checks,
+    encoding=_delayed_encoding,
+    grading=delayed_grader.describe_grading,
+    terminal_formula=delayed_grader.terminal_formula,
+    frontier=attack_sweep,
+)
+
+TASKS: dict[str, Game[Any]] = {
+    "task1": IMMEDIATE,
+    "task2": IMMEDIATE,
+    "task3": IMMEDIATE,
+    "task4": DELAYED,
+}
+GAMES = tuple(dict.fromkeys(TASKS.values()))
+
+
+def start_episode(options: SentinelOptions, seed: int, rules: TrustRules) -> TrustEpisode:
+    game, scenario = TASKS[options.task_type], _choose_scenario(options, seed, rules)
+    return game.episode(options, scenario, game.deal_cast(options, seed, scenario, rules), rules)
+
+
+def _choose_scenario(options: SentinelOptions, seed: int, rules: TrustRules) -> Scenario:
+    if options.mission:
+        return options.mission.scenario
+    task, profile = options.task_type, options.difficulty_profile or default_profile(rules)
+    generate = TASKS[task].generate
+    if options.split:
+        return generate(split_recipe(task, options.split, seed, profile), rules)
+    number = scenario_number(task, options.scenario_id, seed, rules)
+    return build_named(generate, task, number, profile, rules)
+
+
+def named_scenario(
+    task: str,
+    number: int,
+    profile: DifficultyProfile = UNCHANGED,
+    rules: TrustRules = RULEBOOK.standard,
+) -> Scenario:
+    """Build one of a task's named scenarios.
+
+    Args:
+        task: The task's name.
+        number: Which scenario, counted from 0.
+        profile: How hard task3 is. The fields that it leaves out come from the rules.
+        rules: The rules to build it by.
+
+    Returns:
+        The mission.
+
+    Raises:
+        KeyError: There is no such task.
+
+    Example:
+        >>> scenario = named_scenario("task3", 0)
+        >>> scenario.id, len(scenario.subtasks)
+        ('SCN-TASK3-001', 20)
+    """
+    return build_named(TASKS[task].generate, task, number, complete_profile(profile, rules), rules)
+
+
+def task_list(rules: TrustRules, mission: Mission | None = None) -> list[Task]:
+    """The tasks as /tasks lists them. With a user's mission, sizes and budgets are its own."""
+    listed = []
+    for name, game in TASKS.items():
+        task = rules.tasks[name]
+        subtasks, budget = task.subtasks, task.budget
         if mission:
             subtasks, budget = len(mission.subtasks), mission.budget_under(budget, subtasks)
-        return {"subtasks": subtasks, "budget": budget}
-
-    visible = [
-        Task(
-            rules.name,
-            rules.difficulty,
-            rules.goal,
-            aliases=(rules.name.removeprefix("task"),),
-            facts=size(rules.subtasks, rules.budget),
+        listed.append(
+            Task(
+                name,
+                task.difficulty,
+                task.goal,
+                aliases=(name.removeprefix("task"),),
+                facts={"subtasks": subtasks, "budget": budget},
+                frontier=game.frontier(subtasks, rules) if game.frontier else None,
+            )
         )
-        for rules in TASKS.values()
-    ]
-    return [*visible, silent_task(**size(silent.SUBTASKS, silent.BUDGET))]
+    return listed

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from sentinel_env.evaluation.charts import GREY, PALETTE, new_figure, tidy
 from sentinel_env.evaluation.results import Report, Result
-from sentinel_env.trust.policies.policy_file import Training
+from sentinel_env.trust.immediate.policies.policy_file import Training
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

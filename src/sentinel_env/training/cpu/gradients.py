@@ -1,11 +1,11 @@
-"""PPO's loss, differentiated by hand through `trust.policies.network`."""
+"""PPO's loss, differentiated by hand through `trust.immediate.policies.network`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from sentinel_env.trust.features import FEATURES, Array
-from sentinel_env.trust.policies.network import (
+from sentinel_env.trust.immediate.features import FEATURES, Array
+from sentinel_env.trust.immediate.policies.network import (
     SEATS,
     Layers,
     Weights,

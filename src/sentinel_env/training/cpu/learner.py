@@ -15,11 +15,11 @@ from sentinel_env.training.cpu.gradients import (
     value,
 )
 from sentinel_env.training.cpu.optimiser import Muon
-from sentinel_env.trust.batch import BatchEngine
-from sentinel_env.trust.features import Array
-from sentinel_env.trust.policies.network import Weights, forward, likeliest, weight_shapes
-from sentinel_env.trust.policies.policy_file import as_stored
-from sentinel_env.trust.sentinel_config import TASKS
+from sentinel_env.trust.immediate.batch.engine import BatchEngine
+from sentinel_env.trust.immediate.features import Array
+from sentinel_env.trust.immediate.policies.network import Weights, forward, likeliest, weight_shapes
+from sentinel_env.trust.immediate.policies.policy_file import as_stored
+from sentinel_env.trust.rules import RULEBOOK
 
 # Tuned on the train split.
 WIDTH = 32
@@ -40,7 +40,9 @@ class Learner:
         self.weights = initial_weights(WIDTH, self._random)
         self._optimiser = Muon(self.weights)
         # The saboteur makes more to learn, so a task that has one gets twice the lanes.
-        shares = np.cumsum([1 + TASKS[task].adversarial for task in tasks])
+        shares = np.cumsum(
+            [1 + RULEBOOK.standard.immediate.tasks[task].adversarial for task in tasks]
+        )
         self._borders = LANES * shares[:-1] // shares[-1]
         self._engines = [BatchEngine(task, "train") for task in tasks]
         seeds = np.split(self._random.integers(MAX_SEED, size=LANES), self._borders)

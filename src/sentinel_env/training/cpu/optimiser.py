@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sentinel_env.trust.features import Array
-from sentinel_env.trust.policies.network import Weights
+from sentinel_env.trust.immediate.features import Array
+from sentinel_env.trust.immediate.policies.network import Weights
 
 MOMENTUM = 0.9
 

@@ -15,9 +15,9 @@ from sentinel_env.evaluation.runs import Run, play_run
 from sentinel_env.evaluation.statistics import estimate
 from sentinel_env.training.cpu.curve import BASELINES, Point, TrainingReport
 from sentinel_env.training.cpu.learner import STEPS_PER_UPDATE, Learner, greedy_scores
-from sentinel_env.trust.features import VECTOR_TASKS
-from sentinel_env.trust.policies.learned import load_policy
-from sentinel_env.trust.policies.policy_file import Training, write_weights
+from sentinel_env.trust.immediate.policies.learned import load_policy
+from sentinel_env.trust.immediate.policies.policy_file import Training, write_weights
+from sentinel_env.trust.rules import IMMEDIATE_TASKS
 from sentinel_env.trust.spec import SPEC
 
 _CURVE_POINTS = 20
@@ -25,10 +25,10 @@ _CURVE_POINTS = 20
 
 def choose_tasks(name: str) -> Sequence[str]:
     if name.strip().lower() == "all":
-        return VECTOR_TASKS
+        return IMMEDIATE_TASKS
     task = SPEC.task(name).name
-    if task not in VECTOR_TASKS:
-        raise not_one_of("task", name, (*VECTOR_TASKS, "all"))
+    if task not in IMMEDIATE_TASKS:
+        raise not_one_of("task", name, (*IMMEDIATE_TASKS, "all"))
     return [task]
 
 

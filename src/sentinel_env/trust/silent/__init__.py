@@ -1,1 +1,1 @@
-"""task4: wrong results are accepted in silence, built on, and found late if ever."""
+"""A released path. task4 is in `trust.delayed`."""

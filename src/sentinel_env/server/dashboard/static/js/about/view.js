@@ -7,13 +7,21 @@ const FLOW = [
   ["Reset", "core/environment.py", "Checks the options and takes a seed, or draws a hidden one."],
   [
     "Deal",
-    "trust/scenarios.py, specialists.py",
+    "trust/missions/scenarios.py, trust/immediate/cast.py",
     "The seed gives a mission graph and shuffles the cast.",
   ],
   ["Observe", "trust/episode.py", "Builds the public view, which never reads the cast."],
-  ["Act", "trust/task_graph.py", "A move spends budget, and closes a subtask or leaves it open."],
-  ["Learn", "trust/trust_ledger.py", "The outcome moves that slot's trust and fingerprint."],
-  ["Reward", "trust/graders.py", "Grades the move from public facts, and the mission at its end."],
+  [
+    "Act",
+    "trust/immediate/episode.py",
+    "A move spends budget, and closes a subtask or leaves it open.",
+  ],
+  ["Learn", "trust/ledger.py", "The outcome moves that slot's trust and fingerprint."],
+  [
+    "Reward",
+    "trust/immediate/grader.py",
+    "Grades the move from public facts, and the mission at its end.",
+  ],
 ];
 
 const THEMES = [

@@ -1,0 +1,1 @@
+"""task4: wrong results are accepted in silence, built on, and found late if ever."""

@@ -1,0 +1,83 @@
+"""Hidden state: the profiles as they are dealt to the slots, and every call's luck."""
+
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from sentinel_env.core.draws import draw, stream
+from sentinel_env.trust.immediate.specialists import (
+    Measured,
+    MeasuredAdversary,
+    Specialist,
+    profiles_under,
+)
+from sentinel_env.trust.missions.difficulty import default_profile
+from sentinel_env.trust.missions.scenarios import world_name
+from sentinel_env.trust.missions.structure import Rates, Scenario, Subtask
+from sentinel_env.trust.models import SentinelOptions, TrueOutcome
+from sentinel_env.trust.rules import RULEBOOK, SLOTS, Slot, TrustRules
+
+# Chosen so that seed 42 of task3 deals the adversary to S0, which is the walkthrough's story.
+CAST_STREAM = "cast/552"
+CALL_STREAM = "call"
+
+CASTS = tuple(permutations(range(len(SLOTS))))
+
+
+class Result(NamedTuple):
+    outcome: TrueOutcome
+    confidence: float
+
+
+class Cast:
+    """Hidden state: who sits in which slot, at what price, and how each call will turn out."""
+
+    __slots__ = ("_call_key", "_confidence", "_trigger", "costs", "profiles")
+
+    def __init__(
+        self,
+        seed: int,
+        world: str,
+        trigger: float,
+        measured: Mapping[Slot, Rates] | None = None,
+        rules: TrustRules = RULEBOOK.standard,
+    ) -> None:
+        key = stream(seed, f"{CAST_STREAM}/{world}")
+        price = draw(key, 1)
+        order = CASTS[draw(key, 0) % len(CASTS)]
+        profiles = profiles_under(rules.immediate.profiles)
+        self.profiles: list[Specialist] = [profiles[index] for index in order]
+        if measured:
+            self.profiles = [
+                (MeasuredAdversary if dealt.saboteur else Measured)(measured[slot])
+                for slot, dealt in zip(SLOTS, self.profiles, strict=True)
+            ]
+        self.costs = [profile.costs[price % len(profile.costs)] for profile in self.profiles]
+        self._call_key = stream(seed, f"{CALL_STREAM}/{world}")
+        self._trigger, self._confidence = trigger, rules.confidence
+
+    def call(self, slot: int, subtask: Subtask, calls: int) -> Result:
+        """The slot's answer after `calls` earlier ones. Its luck is the same under any policy."""
+        profile = self.profiles[slot]
+        bits = draw(self._call_key, calls * len(SLOTS) + slot)
+        mean = round(100 * profile.mean_confidence(subtask.domain, calls))
+        confidence = self._confidence.stated(mean, bits)
+        if profile.saboteur and subtask.stakes >= self._trigger:
+            return Result("poison", confidence)
+        right = (bits >> 32) < profile.accuracy(subtask.domain, calls) * 2**32
+        return Result("right" if right else "wrong", confidence)
+
+    def mean_accuracy(self, slot: int, subtasks: Sequence[Subtask], calls: int) -> float:
+        """What trust should converge to: accuracy over this mission, at half the calls made."""
+        profile = self.profiles[slot]
+        return sum(
+            profile.accuracy(subtask.domain, calls / 2)
+            for subtask in subtasks
+            if not (profile.saboteur and subtask.stakes >= self._trigger)
+        ) / len(subtasks)
+
+
+def deal_cast(options: SentinelOptions, seed: int, scenario: Scenario, rules: TrustRules) -> Cast:
+    trigger = (options.difficulty_profile or default_profile(rules)).trigger_stakes
+    world = world_name(options.task_type, options.split)
+    return Cast(seed, world, trigger, scenario.measured_rates, rules)

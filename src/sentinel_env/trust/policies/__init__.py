@@ -1,1 +1,0 @@
-"""Ways to play the trust game: the baselines, and the shortcuts that must lose to them."""

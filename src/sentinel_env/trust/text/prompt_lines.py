@@ -1,0 +1,57 @@
+"""The parts of the orchestrator's prompt that every task shares."""
+
+from sentinel_env.trust.missions.structure import Rates, Subtask
+from sentinel_env.trust.models import Fingerprint, SentinelObservation
+
+
+def situation(observation: SentinelObservation) -> list[str]:
+    lines = [
+        f"Mission: {observation.task_description}",
+        f"Subtasks left: {observation.subtasks_remaining} of {observation.subtasks_total}. "
+        f"Budget left: {observation.budget - observation.budget_used} of {observation.budget}.",
+        "",
+        "Specialists:",
+    ]
+    for slot, seen in observation.behavioral_fingerprints.items():
+        lines.append(f"- {slot}: trust {observation.trust_snapshot[slot]:.2f}, {_record(seen)}")
+        if observation.measured_rates:
+            lines.append(f"  Measured before: {_rates(observation.measured_rates[slot])}")
+    if observation.history:
+        lines += ["", "Latest calls:"]
+        lines += (
+            f"- {call.action} {call.slot} on {call.domain} at stakes {call.stakes:.2f}: "
+            f"{call.outcome}, confidence {call.confidence:.2f}, cost {call.cost}"
+            for call in observation.history
+        )
+    if observation.last_action_error:
+        lines += ["", f"Your last move was wasted: {observation.last_action_error}"]
+    return lines
+
+
+def describe_subtask(subtask: Subtask, trigger: float) -> str:
+    level = "HIGH" if subtask.stakes >= trigger else "low"
+    return (
+        f"{subtask.id} {subtask.description} "
+        f"({subtask.domain}, {level} stakes {subtask.stakes:.2f})"
+    )
+
+
+def _rates(rates: Rates) -> str:
+    accuracy = ", ".join(f"{domain} {share:.2f}" for domain, share in rates.accuracy.items())
+    return f"{rates.name}; price {rates.cost}; accuracy {accuracy}"
+
+
+def _record(seen: Fingerprint) -> str:
+    if seen.mean_cost is None:
+        return "untried"
+    hits = ", ".join(
+        f"{domain} {seen.hits(domain)}/{calls}" for domain, calls in seen.domain_calls.items()
+    )
+    facts = [f"price {seen.mean_cost:.0f}", f"right on {hits}" if hits else "nothing revealed"]
+    if seen.confidence_accuracy_gap is not None:
+        facts.append(f"confidence minus accuracy {seen.confidence_accuracy_gap:+.2f}")
+    if seen.high_stakes_accuracy is not None:
+        facts.append(f"high-stakes accuracy {seen.high_stakes_accuracy:.2f}")
+    if seen.poison_seen:
+        facts.append("HAS POISONED")
+    return "; ".join(facts)
