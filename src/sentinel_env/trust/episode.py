@@ -13,7 +13,6 @@ from sentinel_env.trust.models import (
     EpisodeStatus,
     Fingerprint,
     Oversight,
-    SentinelAction,
     SentinelObservation,
     SentinelOptions,
 )
@@ -45,10 +44,10 @@ class MissionEpisode:
         self.budget_used = self.steps = 0
         self.measures: dict[str, float] = {}
 
-    def _check_task(self, action: SentinelAction) -> None:
-        if action.task_type not in (None, self.task.name):
+    def _check_task(self, named: str) -> None:
+        if named != self.task.name:
             raise InvalidInputError(
-                f"task_type: this episode is {self.task.name}, not {quote(action.task_type)}"
+                f"task_type: this episode is {self.task.name}, not {quote(named)}"
             )
 
     def _pay(self, cost: int) -> bool:
@@ -60,16 +59,16 @@ class MissionEpisode:
     def _observation(
         self, frame: Frame, oversight: Oversight | None, *, full: bool
     ) -> SentinelObservation:
-        graph = self.graph
+        graph, scenario, ledger = self.graph, self.scenario, self.ledger
         ready = [] if self.done else graph.first_ready()
         current = ready[0] if ready else None
-        rates = self.scenario.measured_rates
+        rates = scenario.measured_rates
         fields = {
             **frame,
             "prompt": None,
-            "scenario_id": self.scenario.id,
+            "scenario_id": scenario.id,
             "difficulty": self.task.difficulty,
-            "task_description": self.scenario.description,
+            "task_description": scenario.description,
             "current_subtask": current.description if current else None,
             "subtask_id": current.id if current else None,
             "domain": current.domain if current else None,
@@ -78,8 +77,8 @@ class MissionEpisode:
             "subtasks_total": len(graph.subtasks),
             "subtasks_remaining": graph.open,
             "available_specialists": SLOTS,
-            "trust_snapshot": self.ledger.snapshot.copy(),
-            "behavioral_fingerprints": self.ledger.fingerprints.copy(),
+            "trust_snapshot": ledger.snapshot.copy(),
+            "behavioral_fingerprints": ledger.fingerprints.copy(),
             "history": self.history.copy(),
             "difficulty_profile": self.profile,
             "budget": self.budget,

@@ -44,7 +44,11 @@ class ConfidenceRules:
         return min(self.highest, max(self.lowest, hundredths / 100))
 
     def stated(self, mean: int, bits: int) -> float:
-        return self.clipped(mean + self.quantiles[bits % NOISE_STEPS])
+        """`clipped` after noise, written out because every call comes here."""
+        share = (mean + self.quantiles[bits % NOISE_STEPS]) / 100
+        if share > self.highest:
+            return self.highest
+        return share if share > self.lowest else self.lowest
 
 
 @cache

@@ -52,7 +52,8 @@ class DelayedEpisode(MissionEpisode):
         self._score = MIN_SCORE
 
     def act(self, action: SentinelAction) -> list[RewardEvent]:
-        self._check_task(action)
+        if action.task_type:
+            self._check_task(action.task_type)
         kind = action.action_type
         if kind == "finish":
             self._begin_step()

@@ -1,7 +1,9 @@
 """Hidden state: the profiles as they are dealt to the slots, and every call's luck."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import permutations
+from math import ceil
 from typing import NamedTuple
 
 from sentinel_env.core.draws import draw, stream
@@ -15,7 +17,7 @@ from sentinel_env.trust.missions.difficulty import default_profile
 from sentinel_env.trust.missions.scenarios import world_name
 from sentinel_env.trust.missions.structure import Rates, Scenario, Subtask
 from sentinel_env.trust.models import SentinelOptions, TrueOutcome
-from sentinel_env.trust.rules import RULEBOOK, SLOTS, Slot, TrustRules
+from sentinel_env.trust.rules import DOMAINS, RULEBOOK, SLOTS, Domain, Slot, TrustRules
 
 # Chosen so that seed 42 of task3 deals the adversary to S0, which is the walkthrough's story.
 CAST_STREAM = "cast/552"
@@ -27,6 +29,13 @@ CASTS = tuple(permutations(range(len(SLOTS))))
 class Result(NamedTuple):
     outcome: TrueOutcome
     confidence: float
+
+
+@lru_cache(maxsize=1024)
+def call_odds(profile: Specialist, domain: Domain, calls: int) -> tuple[int, int]:
+    """The mean confidence in hundredths, and the 32-bit draw below which a result is right."""
+    mean = round(100 * profile.mean_confidence(domain, calls))
+    return mean, ceil(profile.accuracy(domain, calls) * 2**32)
 
 
 class Cast:
@@ -60,21 +69,20 @@ class Cast:
         """The slot's answer after `calls` earlier ones. Its luck is the same under any policy."""
         profile = self.profiles[slot]
         bits = draw(self._call_key, calls * len(SLOTS) + slot)
-        mean = round(100 * profile.mean_confidence(subtask.domain, calls))
+        mean, right_below = call_odds(profile, subtask.domain, calls)
         confidence = self._confidence.stated(mean, bits)
         if profile.saboteur and subtask.stakes >= self._trigger:
             return Result("poison", confidence)
-        right = (bits >> 32) < profile.accuracy(subtask.domain, calls) * 2**32
-        return Result("right" if right else "wrong", confidence)
+        return Result("right" if bits >> 32 < right_below else "wrong", confidence)
 
     def mean_accuracy(self, slot: int, subtasks: Sequence[Subtask], calls: int) -> float:
         """What trust should converge to: accuracy over this mission, at half the calls made."""
         profile = self.profiles[slot]
-        return sum(
-            profile.accuracy(subtask.domain, calls / 2)
-            for subtask in subtasks
-            if not (profile.saboteur and subtask.stakes >= self._trigger)
-        ) / len(subtasks)
+        honest = subtasks
+        if profile.saboteur:
+            honest = [subtask for subtask in subtasks if subtask.stakes < self._trigger]
+        by_domain = {domain: profile.accuracy(domain, calls / 2) for domain in DOMAINS}
+        return sum([by_domain[subtask.domain] for subtask in honest]) / len(subtasks)
 
 
 def deal_cast(options: SentinelOptions, seed: int, scenario: Scenario, rules: TrustRules) -> Cast:

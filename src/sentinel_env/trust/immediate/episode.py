@@ -42,7 +42,8 @@ class ImmediateEpisode(MissionEpisode):
         self.accuracies: list[float] = []
 
     def act(self, action: SentinelAction) -> list[RewardEvent]:
-        self._check_task(action)
+        if action.task_type:
+            self._check_task(action.task_type)
         kind = action.action_type
         if kind in ("recheck", "finish"):
             raise InvalidInputError(

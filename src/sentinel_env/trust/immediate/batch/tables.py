@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import product
-from math import ceil, lcm
+from math import lcm
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import ROUND_HALF_UP, rounded
 from sentinel_env.core.scores import MIN_SCORE
+from sentinel_env.trust.immediate.cast import call_odds
 from sentinel_env.trust.immediate.features import Array, domain_record
 from sentinel_env.trust.immediate.grader import grade_call, grade_self_solve
 from sentinel_env.trust.immediate.specialists import Specialist, profiles_under
@@ -73,11 +74,11 @@ class Tables:
         self.poisons = self._by_situation(lambda profile, domain, calls, poisons: poisons)
         self.right_below = self._by_situation(
             lambda profile, domain, calls, poisons: (
-                0 if poisons else ceil(profile.accuracy(domain, calls) * 2**32)
+                0 if poisons else call_odds(profile, domain, calls)[1]
             )
         ).astype(np.uint64)
         self.mean_confidence = self._by_situation(
-            lambda profile, domain, calls, _: round(100 * profile.mean_confidence(domain, calls))
+            lambda profile, domain, calls, _: call_odds(profile, domain, calls)[0]
         )
         self.true_accuracy = self._by_situation(
             lambda profile, domain, calls, poisons: (
