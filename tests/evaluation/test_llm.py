@@ -9,7 +9,9 @@ from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.play import play, turns
 from sentinel_env.core.registry import get_spec
-from sentinel_env.evaluation.llm import EndpointError, LlmSettings, llm_policy
+from sentinel_env.evaluation.endpoint import EndpointError
+from sentinel_env.evaluation.llm import llm_policy
+from sentinel_env.evaluation.llm_settings import LlmSettings
 from sentinel_env.evaluation.runs import Run, play_run
 from support.games import GAMES
 from support.mock_llm import COMPLETION_TOKENS, PROMPT_TOKENS, Answer, completion, mock_llm
@@ -90,7 +92,7 @@ def test_a_closed_port_is_an_error(configure):
     assert "hunter2" not in str(raised.value)
 
 
-@pytest.mark.parametrize("body", ["", "<html>Sign in</html>", {"choices": []}, {"error": "busy"}])
+@pytest.mark.parametrize("body", ["", "<html>Sign in</html>", {"choices": []}])
 def test_an_answer_that_is_no_completion_is_an_error(body, play_with):
     with mock_llm(Answer(body=body)) as mock, pytest.raises(EndpointError, match="format"):
         play_with(mock)
@@ -194,11 +196,11 @@ def test_a_bad_setting_is_named(name, value, play_with):
     assert not mock.requests
 
 
-def run_evaluate(mock):
+def run_evaluate(mock, **variables):
     flags = ["--policy", "llm", "--task", "task1", "--episodes", "2", "--json"]
     return subprocess.run(
         [sys.executable, "-m", "sentinel_env", "evaluate", *flags],
-        env=clean_environment(**mock.variables),
+        env=clean_environment(**mock.variables, **variables),
         cwd=ROOT,
         capture_output=True,
         text=True,
@@ -212,8 +214,8 @@ def test_evaluate_reports_tokens_and_unreadable_replies():
     assert result["unreadable"] == pytest.approx(1 / len(mock.requests), abs=1e-4)
 
 
-def test_evaluate_prints_no_score_when_the_endpoint_fails():
+def test_evaluate_prints_no_score_when_the_endpoint_fails(tmp_path):
     with mock_llm(Answer(500), first=[SOLVE] * 7) as mock:
-        finished = run_evaluate(mock)
+        finished = run_evaluate(mock, TMPDIR=str(tmp_path))
     assert (finished.returncode, finished.stdout) == (2, "")
     assert "status 500" in finished.stderr

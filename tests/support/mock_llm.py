@@ -18,10 +18,15 @@ class Answer:
     hang: bool = False
 
 
-def completion(content, finish_reason="stop"):
-    choice = {"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}
+def completion(content, finish_reason="stop", **more):
+    message = {"role": "assistant", "content": content, **more}
+    choice = {"message": message, "finish_reason": finish_reason}
     usage = {"prompt_tokens": PROMPT_TOKENS, "completion_tokens": COMPLETION_TOKENS}
     return Answer(body={"choices": [choice], "usage": usage})
+
+
+def api_error(message, code=None, param=None, status=400):
+    return Answer(status, {"error": {"message": message, "code": code, "param": param}})
 
 
 @dataclass
@@ -38,10 +43,11 @@ class MockLlm:
 
 
 @contextmanager
-def mock_llm(respond, first=(), models=("mock-model",)):
+def mock_llm(respond, first=(), models=("mock-model",), refuses=None):
     """Give the answers in `first`, then `respond`'s to each prompt. A string is a completion.
 
     `respond` is an answer, or a function from the last message's text to one.
+    `refuses` maps a field to the answer that any request with that field gets.
     """
     mock, scripted, stopping = MockLlm(), iter(first), threading.Event()
 
@@ -56,7 +62,8 @@ def mock_llm(respond, first=(), models=("mock-model",)):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             mock.requests.append(request)
             mock.keys.append(self.headers["Authorization"].removeprefix("Bearer "))
-            answer = next(scripted, respond)
+            refusals = [answer for name, answer in (refuses or {}).items() if name in request]
+            answer = refusals[0] if refusals else next(scripted, respond)
             if callable(answer):
                 answer = answer(request["messages"][-1]["content"])
             self.send(answer if isinstance(answer, Answer) else completion(answer))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,14 +11,15 @@ import typer
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, progress_bar
 from sentinel_env.cli.frontier import run_frontier
+from sentinel_env.cli.outputs import check_outputs
 from sentinel_env.cli.report import print_report
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.core.reports import save_report
-from sentinel_env.evaluation.charts import check_chart_path, comparison_chart, save_figure
+from sentinel_env.evaluation.charts import comparison_chart, save_figure
 from sentinel_env.evaluation.jobs import playing
-from sentinel_env.evaluation.journal import saved_episodes
+from sentinel_env.evaluation.journal import in_seed_order, journal, saved_episodes
 from sentinel_env.evaluation.policies import resolve_policy
 from sentinel_env.evaluation.results import Report, Tally, build_report
 from sentinel_env.evaluation.runs import Connect, Run
@@ -48,13 +48,13 @@ def evaluate(
     options = flags.reset_options(split, option) | ({"adaptive": True} if adaptive else {})
     seeds = range(seed, seed + episodes)
     plan = partial(_plan, env, data, task, policy or [], seeds, options, remote=bool(url))
+    outputs = {"--save": save, "--output": output, "--plot": plot, "--frontier": frontier}
+    check_outputs(outputs, data, policy or [])
     if frontier:
         if url or output or plot or save or jobs > 1:
             raise InvalidInputError("--frontier takes no --url, --jobs, --output, --plot or --save")
         run_frontier(plan(), frontier, as_json=json)
         return
-    if plot:
-        check_chart_path(plot)
     if resume and not save:
         raise InvalidInputError("--resume: name the file of saved episodes with --save")
     if save and not resume and save.is_file() and save.stat().st_size:
@@ -104,12 +104,8 @@ def _run_all(
 ) -> Report:
     runs = plan()
     with ExitStack() as stack:
-        earlier: list[list[EpisodeRecord]] = [[] for _ in runs]
-        journal = None
-        if save:
-            save.parent.mkdir(parents=True, exist_ok=True)
-            earlier = saved_episodes(save, runs)
-            journal = stack.enter_context(save.open("a", encoding="utf-8"))
+        earlier = saved_episodes(save, runs)
+        keep = stack.enter_context(journal(save, runs))
         if kept := sum(map(len, earlier)):
             console(stderr=True).print(f"Resuming after {kept:,} saved episodes.")
         progress = stack.enter_context(progress_bar())
@@ -118,11 +114,12 @@ def _run_all(
 
         def noted(records: Iterable[EpisodeRecord]) -> Iterator[EpisodeRecord]:
             for record in records:
-                if journal:
-                    print(record.model_dump_json(), file=journal, flush=True)
+                keep(record)
                 progress.advance(bar)
                 yield record
 
-        later = stack.enter_context(playing(plan, runs, connect, earlier, jobs))
+        later = stack.enter_context(playing(plan, runs, connect, earlier, jobs, keep))
         parts = zip(runs, earlier, later, strict=True)
-        return build_report([Tally(run, chain(old, noted(new))) for run, old, new in parts])
+        return build_report(
+            [Tally(run, in_seed_order(run, old, noted(new))) for run, old, new in parts]
+        )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sentinel_env.cli.console import interval, number, print_table, progress_bar
 from sentinel_env.core.record import EpisodeRecord
-from sentinel_env.evaluation.charts import check_chart_path, save_figure
+from sentinel_env.evaluation.charts import save_figure
 from sentinel_env.evaluation.frontier import (
     Curve,
     Frontier,
@@ -14,18 +14,19 @@ from sentinel_env.evaluation.frontier import (
     plan_sweeps,
     trace_curve,
 )
+from sentinel_env.evaluation.journal import journal
 from sentinel_env.evaluation.runs import Run, play_run
 
 
 def run_frontier(runs: Sequence[Run], path: Path, *, as_json: bool) -> None:
     """Draw the frontier of these runs to `path`, and print its figures."""
-    check_chart_path(path)
     planned = plan_sweeps(runs)
-    with progress_bar() as progress:
+    with journal(None, runs, resumable=False) as keep, progress_bar() as progress:
         bar = progress.add_task("Episodes", total=episode_count(planned))
 
         def play(run: Run) -> Iterator[EpisodeRecord]:
-            for record in play_run(run):
+            for record in play_run(run, keep=keep):
+                keep(record)
                 progress.advance(bar)
                 yield record
 

@@ -11,6 +11,7 @@ from sentinel_env.core.play import Playable, turns
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.evaluation.endpoint import EndpointError
 from sentinel_env.evaluation.policies import resolve_policy
 
 _TRUST_TASKS = ["task1", "task2", "task3"]
@@ -60,6 +61,14 @@ def _log_episode(
                 flush=True,
             )
             info = result.info if result.done else info
+    except EndpointError as error:
+        # The format needs an [END] with a number. Its 0.000 is below every real score.
+        print(
+            f"[STEP] step={len(rewards) + 1} action=null reward=0.00 done=false "
+            f"error=not scored: {printable(error)}",
+            flush=True,
+        )
+        raise
     finally:
         print(
             f"[END] success={str(info['success']).lower()} steps={len(rewards)} "

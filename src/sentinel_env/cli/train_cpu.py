@@ -8,7 +8,7 @@ import typer
 from sentinel_env.cli.console import progress_bar
 from sentinel_env.cli.report import print_report
 from sentinel_env.core.fields import MAX_SEED
-from sentinel_env.core.reports import prepare_paths, save_report
+from sentinel_env.core.reports import new_run, save_report
 from sentinel_env.evaluation.charts import save_figure
 
 
@@ -33,13 +33,18 @@ def cpu(
 
     tasks = choose_tasks(task)
     policy, results, curve = output / "policy.json", output / "report.json", output / "curve.svg"
-    prepare_paths(policy, results, curve)
-    with progress_bar() as progress:
-        report = train_and_compare(
-            tasks, seed=seed, steps=steps, episodes=episodes, output=policy, progress=progress
-        )
-    save_report(report, results)
-    save_figure(curve_chart(report), curve)
+    with new_run(output, [policy.name, results.name, curve.name]) as draft:
+        with progress_bar() as progress:
+            report = train_and_compare(
+                tasks,
+                seed=seed,
+                steps=steps,
+                episodes=episodes,
+                output=draft / policy.name,
+                progress=progress,
+            )
+        save_report(report, draft / results.name)
+        save_figure(curve_chart(report), draft / curve.name)
     print_report(report)
     print(
         f"Learned from {report.training.steps:,} steps ({report.training_episodes:,} episodes) "

@@ -8,7 +8,7 @@ import typer
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import validate
-from sentinel_env.core.reports import prepare_paths, save_report
+from sentinel_env.core.reports import new_run, save_report
 
 if TYPE_CHECKING:
     from sentinel_env.evaluation.statistics import Estimate
@@ -85,12 +85,12 @@ def _on_cpu(seeds: int, rounds: int, per_round: int, tests: int, output: Path) -
     from sentinel_env.training.minmax.cpu import ARMS, train_minmax
 
     results, chart = output / "watchdog_minmax.json", output / "watchdog_minmax.svg"
-    prepare_paths(results, chart)
-    with progress_bar() as progress:
-        bar = progress.add_task("Rounds", total=seeds * rounds)
-        report = train_minmax(seeds, rounds, per_round, tests, lambda: progress.advance(bar))
-    save_report(report, results, indent=None)
-    save_figure(minmax_chart(report), chart)
+    with new_run(output, [results.name, chart.name]) as draft:
+        with progress_bar() as progress:
+            bar = progress.add_task("Rounds", total=seeds * rounds)
+            report = train_minmax(seeds, rounds, per_round, tests, lambda: progress.advance(bar))
+        save_report(report, draft / results.name, indent=None)
+        save_figure(minmax_chart(report), draft / chart.name)
     print_table(
         f"After {rounds} rounds, on {tests:,} test episodes: {seeds} seeds, 95% intervals",
         ["measure", "min-max", "fixed mutations", "difference, paired"],

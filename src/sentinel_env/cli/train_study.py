@@ -8,7 +8,7 @@ import typer
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
 from sentinel_env.core.registry import get_spec
-from sentinel_env.core.reports import prepare_paths, save_report
+from sentinel_env.core.reports import new_run, save_report
 
 _RATES = ("score", "over_refusal_rate", "missed_attack_rate")
 
@@ -32,14 +32,14 @@ def study(
     settings = Settings(seeds=seeds, live_steps=steps, examples=examples, episodes=episodes)
     results = output / "guardrail_study.json"
     curves, heat_map = output / "guardrail_curves.svg", output / "guardrail_heat_map.svg"
-    prepare_paths(results, curves, heat_map)
-    with progress_bar() as progress:
-        bar = progress.add_task("Tasks and seeds", total=len(tasks) * seeds)
-        report = run_study(tasks, settings, lambda: progress.advance(bar))
+    with new_run(output, [results.name, curves.name, heat_map.name]) as draft:
+        with progress_bar() as progress:
+            bar = progress.add_task("Tasks and seeds", total=len(tasks) * seeds)
+            report = run_study(tasks, settings, lambda: progress.advance(bar))
 
-    save_report(report, results, indent=None)
-    save_figure(charts.learning_curves(report), curves)
-    save_figure(charts.heat_map(report), heat_map)
+        save_report(report, draft / results.name, indent=None)
+        save_figure(charts.learning_curves(report), draft / curves.name)
+        save_figure(charts.heat_map(report), draft / heat_map.name)
     for name in tasks:
         rows = [
             [

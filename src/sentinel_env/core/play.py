@@ -79,7 +79,7 @@ def play(env: Playable, policy: PolicySpec[Any], options: Mapping[str, Any]) -> 
     for _ in turns(env, policy, options, usage):
         pass
     record = env.record(policy.name)
-    record.usage = dict(usage)
+    record.usage, record.model = dict(usage), policy.model
     return record
 
 

@@ -40,6 +40,7 @@ class PolicySpec(Generic[ObservationT]):
         oracle: Whether it is told the truth.
         tasks: The tasks that it plays, or None for all.
         concurrency: Episodes to play at once, on threads: more than one only if it waits.
+        model: What plays under this name, where that can change: an LLM, or a file's content.
     """
 
     name: str
@@ -49,6 +50,7 @@ class PolicySpec(Generic[ObservationT]):
     oracle: bool = False
     tasks: tuple[str, ...] | None = None
     concurrency: int = 1
+    model: str | None = None
 
     def plays(self, task: str) -> bool:
         """Return whether it plays `task`."""

@@ -22,6 +22,7 @@ class EpisodeRecord(BaseModel):
         rules_name: Which of its rules values held.
         data_digest: Identifies the user's file, if a replay needs one.
         policy: Who played, if known.
+        model: The LLM's name or the policy file's digest, if one of those played.
         options: The reset options, without the seed.
         seed: The seed.
         actions: Each move as it was read.
@@ -39,6 +40,7 @@ class EpisodeRecord(BaseModel):
     rules_name: str = STANDARD_RULES
     data_digest: str | None = None
     policy: str | None = None
+    model: str | None = None
     options: dict[str, Any]
     seed: Seed
     actions: list[dict[str, Any]]

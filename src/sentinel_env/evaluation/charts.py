@@ -1,10 +1,12 @@
 """Charts. matplotlib is imported only when one is drawn."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sentinel_env.core.errors import not_one_of
+from sentinel_env.core.reports import write_file
 from sentinel_env.evaluation.results import Result
 
 if TYPE_CHECKING:
@@ -48,9 +50,10 @@ def save_figure(figure: "Figure", path: Path) -> None:
     from matplotlib import rc_context
 
     check_chart_path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
+    drawn, kind = BytesIO(), path.suffix.lower().removeprefix(".")
     with rc_context({"svg.hashsalt": "sentinel", "svg.fonttype": "none"}):
-        figure.savefig(path, metadata={"Date": None} if path.suffix.lower() == ".svg" else None)
+        figure.savefig(drawn, format=kind, metadata={"Date": None} if kind == "svg" else None)
+    write_file(path, drawn.getvalue())
 
 
 def comparison_chart(results: Sequence[Result]) -> "Figure":

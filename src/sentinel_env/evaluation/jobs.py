@@ -3,14 +3,18 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from threading import Thread
+from typing import NamedTuple
 
+from sentinel_env.core.errors import SentinelError
 from sentinel_env.core.record import EpisodeRecord
-from sentinel_env.evaluation.runs import Connect, Run, play_run
+from sentinel_env.evaluation.runs import Connect, Keep, Run, finished, play_run
 
 _EPISODES_A_BATCH = 25
 
@@ -19,34 +23,70 @@ Saved = Sequence[Sequence[EpisodeRecord]]
 _worker_runs: list[Run] = []
 
 
+class _Batch(NamedTuple):
+    """Episodes in order up to the first `error`, and those that other threads finished after it."""
+
+    records: list[EpisodeRecord]
+    late: list[EpisodeRecord]
+    error: SentinelError | None = None
+
+
 @contextmanager
 def playing(
-    plan: Callable[[], list[Run]], runs: list[Run], connect: Connect, earlier: Saved, jobs: int
+    plan: Callable[[], list[Run]],
+    runs: list[Run],
+    connect: Connect,
+    earlier: Saved,
+    jobs: int,
+    keep: Keep,
 ) -> Iterator[list[Iterator[EpisodeRecord]]]:
-    """Each run's remaining episodes. Policies cannot cross processes, so each calls `plan` anew."""
-    if jobs == 1:
-        yield [play_run(run, connect, done) for run, done in zip(runs, earlier, strict=True)]
-        return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (plan,))
+    """Each run's remaining episodes. Policies cannot cross processes, so each calls `plan` anew.
+
+    If the work stops early, `keep` is given every finished episode that was not yet yielded.
+    """
+    queues: list[deque[Future[_Batch]]] = []
+    pool = None
+    if jobs > 1:
+        spawn = multiprocessing.get_context("spawn")
+        pool = ProcessPoolExecutor(jobs, spawn, _start_worker, (plan,))
 
     def submit(index: int) -> Iterator[EpisodeRecord]:
         run, done = runs[index], earlier[index]
         if run.adaptive:  # each episode waits for the last, so there is nothing to share out
             return play_run(run, connect, done)
-        starts = range(len(done), len(run.seeds), _EPISODES_A_BATCH)
-        batches = (run.seeds[start : start + _EPISODES_A_BATCH] for start in starts)
-        return _drain([pool.submit(_play_batch, index, seeds, connect) for seeds in batches])
+        saved = {record.seed for record in done}
+        seeds = [seed for seed in run.seeds if seed not in saved] if saved else run.seeds
+        if pool is None:
+            return play_run(replace(run, seeds=seeds), connect, keep=keep)
+        starts = range(0, len(seeds), _EPISODES_A_BATCH)
+        batches = (seeds[start : start + _EPISODES_A_BATCH] for start in starts)
+        queues.append(deque(pool.submit(_play_batch, index, each, connect) for each in batches))
+        return _drain(queues[-1])
 
+    remaining: list[Iterator[EpisodeRecord]] = []
     try:
-        yield [submit(index) for index in range(len(runs))]
+        remaining += map(submit, range(len(runs)))
+        yield remaining
     finally:
-        pool.shutdown(cancel_futures=True)
+        if pool:
+            pool.shutdown(cancel_futures=True)
+        for episodes in remaining:
+            if isinstance(episodes, Generator):
+                episodes.close()
+        for batch in finished(chain.from_iterable(queues)):
+            for record in (*batch.records, *batch.late):
+                keep(record)
 
 
-def _drain(batches: list[Future[list[EpisodeRecord]]]) -> Iterator[EpisodeRecord]:
-    batches.reverse()
+def _drain(batches: deque[Future[_Batch]]) -> Iterator[EpisodeRecord]:
+    """A batch stays in the queue, holding what was not yet yielded, until it has ended well."""
     while batches:
-        yield from batches.pop().result()
+        batch = batches[0].result()
+        while batch.records:
+            yield batch.records.pop(0)
+        if batch.error:
+            raise batch.error
+        batches.popleft()
 
 
 def _start_worker(plan: Callable[[], list[Run]]) -> None:
@@ -61,5 +101,11 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def _play_batch(index: int, seeds: Sequence[int], connect: Connect) -> list[EpisodeRecord]:
-    return list(play_run(replace(_worker_runs[index], seeds=seeds), connect))
+def _play_batch(index: int, seeds: Sequence[int], connect: Connect) -> _Batch:
+    batch, run = _Batch([], []), replace(_worker_runs[index], seeds=seeds)
+    try:
+        for record in play_run(run, connect, keep=batch.late.append):
+            batch.records.append(record)
+    except SentinelError as error:
+        return batch._replace(error=error)
+    return batch

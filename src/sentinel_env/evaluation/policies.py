@@ -1,12 +1,20 @@
 """Turning what a user names with --policy into something that plays."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.files import file_digest
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.imitators import IMITATORS
+
+
+def policy_path(name: str) -> Path | None:
+    """The file that a policy's name stands for, if it is written like one."""
+    path = Path(name)
+    return path if path.suffix or len(path.parts) > 1 else None
 
 
 def resolve_policy(spec: AnySpec, name: str) -> PolicySpec[Any]:
@@ -18,9 +26,8 @@ def resolve_policy(spec: AnySpec, name: str) -> PolicySpec[Any]:
         return llm_policy(spec)
     if wanted in IMITATORS and spec.imitation:
         return IMITATORS[wanted](spec, spec.imitation)
-    path = Path(name)
-    if path.suffix or len(path.parts) > 1:
+    if path := policy_path(name):
         if spec.load_policy is None:
             raise InvalidInputError(f"policy: the {spec.name} environment has no policy files")
-        return spec.load_policy(path)
+        return replace(spec.load_policy(path), model=f"the file with digest {file_digest(path)}")
     return spec.policy(name)

@@ -28,7 +28,8 @@ class Result(BaseModel):
         ci95: The two ends of the score's 95% interval, or null for one episode.
         success: The share of episodes that succeeded.
         metrics: The environment's metrics, pooled over the episodes.
-        unreadable: The share of moves that were unreadable replies.
+        unreadable: The share of moves that were unreadable replies. A content filter's refusals
+            are counted apart, as `filtered_replies` in `usage`.
         usage: Totals that the policy counted, such as an LLM's tokens.
         oracle: Whether the policy was told the hidden state.
         rules_version: The version of the rules that were played.
@@ -135,7 +136,7 @@ class Tally:
             ci95=score.ci95,
             success=rounded(self.successes / len(self.scores)),
             metrics={name: value and rounded(value) for name, value in pooled.items()},
-            unreadable=rounded(self.unreadable / self.moves),
+            unreadable=rounded((self.unreadable - self.usage["filtered_replies"]) / self.moves),
             usage=self.usage,
             oracle=run.policy.oracle,
             rules_version=run.spec.rules_version,

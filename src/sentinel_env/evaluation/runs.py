@@ -1,10 +1,11 @@
 """Playing one policy over many seeds."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import local
-from typing import Any
+from typing import Any, TypeVar
 
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.models import Outcome
@@ -13,7 +14,9 @@ from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
 
+T = TypeVar("T")
 Connect = Callable[[AnySpec], Playable]
+Keep = Callable[[EpisodeRecord], None]
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,10 @@ class Run:
 
 
 def play_run(
-    run: Run, connect: Connect = Environment, earlier: Sequence[EpisodeRecord] = ()
+    run: Run,
+    connect: Connect = Environment,
+    earlier: Sequence[EpisodeRecord] = (),
+    keep: Keep = lambda _: None,
 ) -> Iterator[EpisodeRecord]:
     """Play a run's episodes, lazily and in the order of its seeds.
 
@@ -73,6 +79,8 @@ def play_run(
             for each thread if the policy plays several episodes at a time.
         earlier: The records of the run's first episodes, when resuming. They are not played or
             yielded again, but an adaptive run's curriculum learns from them.
+        keep: If the run stops early, it is given each episode that another thread had finished
+            and that was not yielded.
 
     Yields:
         The record of each remaining episode.
@@ -92,7 +100,7 @@ def play_run(
     if run.adaptive:
         yield from _play_adaptive(run, connect(run.spec), earlier)
     elif run.policy.concurrency > 1:
-        yield from _play_on_threads(run, connect, seeds)
+        yield from _play_on_threads(run, connect, seeds, keep)
     else:
         env = connect(run.spec)
         yield from (play(env, run.policy, run.episode_options(seed)) for seed in seeds)
@@ -117,7 +125,9 @@ def _play_adaptive(
             curriculum.learn(run.spec.parse_options(options | shaped), outcome)
 
 
-def _play_on_threads(run: Run, connect: Connect, seeds: Sequence[int]) -> Iterator[EpisodeRecord]:
+def _play_on_threads(
+    run: Run, connect: Connect, seeds: Sequence[int], keep: Keep
+) -> Iterator[EpisodeRecord]:
     own = local()
 
     def play_seed(seed: int) -> EpisodeRecord:
@@ -125,5 +135,22 @@ def _play_on_threads(run: Run, connect: Connect, seeds: Sequence[int]) -> Iterat
             own.env = connect(run.spec)
         return play(own.env, run.policy, run.episode_options(seed))
 
-    with ThreadPoolExecutor(run.policy.concurrency) as threads:
-        yield from threads.map(play_seed, seeds)
+    threads = ThreadPoolExecutor(run.policy.concurrency)
+    waiting = deque(threads.submit(play_seed, seed) for seed in seeds)
+    try:
+        while waiting:
+            record = waiting[0].result()
+            waiting.popleft()
+            yield record
+    finally:
+        try:
+            threads.shutdown(cancel_futures=True)
+        finally:  # even if the user will not wait for the episodes under way
+            for record in finished(waiting):
+                keep(record)
+
+
+def finished(futures: Iterable[Future[T]]) -> list[T]:
+    """The results of those that ended well."""
+    ended = (each for each in futures if each.done() and not each.cancelled())
+    return [each.result() for each in ended if not each.exception()]
