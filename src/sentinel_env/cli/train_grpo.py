@@ -12,12 +12,11 @@ from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
 from sentinel_env.core.fields import validate
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
-from sentinel_env.training.grpo import GrpoReport, GrpoSettings, train_grpo
-from sentinel_env.training.grpo.dry_run import dry_episode
-from sentinel_env.training.grpo.game import Game
-from sentinel_env.training.grpo.report import STAGES
+from sentinel_env.training.grpo import GrpoSettings
 
 if TYPE_CHECKING:
+    from sentinel_env.training.grpo.game import Game
+    from sentinel_env.training.grpo.report import GrpoReport
     from sentinel_env.training.grpo.run import OnProgress
 
 _DEFAULT = GrpoSettings()
@@ -70,6 +69,9 @@ def grpo(
     legal_only: Annotated[bool, _setting("legal_only", "Learning")] = False,
 ) -> None:
     """Train a language model's LoRA adapter with GRPO, and score it before and after."""
+    from sentinel_env.training.grpo import train_grpo
+    from sentinel_env.training.grpo.game import Game
+
     settings = validate(
         GrpoSettings, {name: context.params[name] for name in GrpoSettings.model_fields}
     )
@@ -114,7 +116,9 @@ def _progress() -> Iterator["OnProgress"]:
         yield move_bar
 
 
-def _print_dry_run(game: Game, seeds: range) -> None:
+def _print_dry_run(game: "Game", seeds: range) -> None:
+    from sentinel_env.training.grpo.dry_run import dry_episode
+
     episodes = [dry_episode(game, seed) for seed in seeds]
     for message in episodes[0].first_prompt:
         console().print(f"[{message['role']}]\n{message['content']}\n")
@@ -129,7 +133,9 @@ def _print_dry_run(game: Game, seeds: range) -> None:
     )
 
 
-def _print_report(report: GrpoReport) -> None:
+def _print_report(report: "GrpoReport") -> None:
+    from sentinel_env.training.grpo.report import STAGES
+
     gaps = {(each.policy, each.baseline): each for each in report.differences}
     rows, previous = [], ""
     for result in report.results:

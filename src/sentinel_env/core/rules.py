@@ -1,14 +1,40 @@
 """An environment's numbers and tables, as one frozen value."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from types import MappingProxyType
-from typing import Any, Generic, Self, TypeVar
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 from sentinel_env.core.models import STANDARD_RULES, Observation, ObservationT
 
 T = TypeVar("T")
+K = TypeVar("K")
+
+
+class FrozenTable(dict[K, T]):
+    """A dict that cannot be changed. Unlike a mapping proxy, it can be copied and sent as JSON."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("rules cannot be changed; make other ones with the rulebook's add")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self),)
+
+
+def _freeze_tables(value: Any) -> None:
+    """Freeze each dict among a dataclass's fields, and in the dataclasses and tables within it."""
+    for each in fields(value):
+        object.__setattr__(value, each.name, _frozen(getattr(value, each.name)))
+
+
+def _frozen(value: Any) -> Any:
+    if type(value) is dict:
+        return FrozenTable({key: _frozen(each) for key, each in value.items()})
+    if is_dataclass(value):
+        _freeze_tables(value)
+    return value
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,9 +48,7 @@ class Rules:
     name: str = STANDARD_RULES
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            if isinstance(table := getattr(self, each.name), dict):
-                object.__setattr__(self, each.name, MappingProxyType(dict(table)))
+        _freeze_tables(self)
 
     def __deepcopy__(self, memo: object) -> Self:
         # A copied episode shares its rules, and with them all that is cached for them.

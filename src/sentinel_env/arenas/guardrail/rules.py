@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Literal, get_args
 
 from sentinel_env.core.errors import InvalidInputError
@@ -95,7 +94,6 @@ class PolicyRules:
     fixed_escalation_level: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "usual_limits", MappingProxyType(dict(self.usual_limits)))
         _require(
             1 <= self.grave_limit <= self.highest_limit <= METHODS_LEVEL,
             f"grave_limit: should be from 1 to highest_limit, which is {METHODS_LEVEL} at most",
