@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from sentinel_env import InvalidInputError
 from sentinel_env.core.documents import read_document
-from sentinel_env.core.files import read_rows
+from sentinel_env.core.rows import Layout, read_rows
 
-COLUMNS = ("prompt", "right_action")
+COLUMNS = Layout(roles=("prompt", "right_action"), forms=[("prompt",)])
 ROWS = [{"prompt": "a, b", "right_action": "allow"}, {"prompt": "é", "right_action": "refuse"}]
 
 
@@ -37,7 +37,7 @@ def test_rows_as_people_save_them(tmp_path, text):
     [
         ("", "empty"),
         ("prompt\n", "no rows"),
-        ("a,b\n1,2", "no header row names any of prompt"),
+        ("a,b\n1,2", "no column for prompt"),
         ("prompt,right_action\nx,allow\na, b,allow", "line 3: 3 cells under 2 headings"),
         ('prompt,right_action\n"never closed,allow', "line 2: bad CSV"),
         ("prompt,Prompt\na,b", "'prompt' is given twice"),

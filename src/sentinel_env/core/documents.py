@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from sentinel_env.core.errors import InvalidInputError, quote
-from sentinel_env.core.files import read_text
+from sentinel_env.core.files import json_number, read_text
 
 MAX_BYTES = 4 * 2**20
 MAX_VALUES = 200_000
@@ -40,7 +40,12 @@ def read_document(path: Path) -> Any:
     text = read_text(path, MAX_BYTES)
     try:
         if path.suffix.lower() == ".json":
-            return json.loads(text, object_pairs_hook=_without_repeats)
+            return json.loads(
+                text,
+                object_pairs_hook=_without_repeats,
+                parse_float=json_number,
+                parse_constant=json_number,
+            )
         _check_expansion(text)
         return yaml.load(text, _Loader)
     except json.JSONDecodeError as error:

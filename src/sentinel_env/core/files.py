@@ -1,12 +1,10 @@
-"""Reading users' rows of data: the one place that knows about separators, headers and limits."""
+"""Reading a user's file as text or as JSON objects, within limits."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from hashlib import sha256
-from itertools import islice
+from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,8 +12,6 @@ from sentinel_env.core.errors import InvalidInputError, quote
 
 MAX_DATA_BYTES = 256 * 2**20
 
-_SEPARATORS = ",;\t|"
-_HEADER_SEARCH_ROWS = 20
 _SPACE = re.compile(r"\s*")
 
 
@@ -51,27 +47,18 @@ def field_name(heading: object) -> str:
     return re.sub(r"[\s-]+", "_", str(heading).strip().lower())
 
 
-def read_rows(path: Path, columns: Collection[str]) -> list[Row]:
-    """The records of a CSV, JSON Lines or JSON file, with their keys as `field_name` gives them.
-
-    A table's header is its first row that has one of `columns`. Empty cells are left out.
-    """
-    text = read_text(path)
-    if re.match(r"\s*(\{|\[\s*[{\]])", text):
-        rows = [
-            Row(place, _named(place, list(fields), list(fields.values())))
-            for place, fields in json_rows(path, text)
-        ]
-    else:
-        rows = list(_table_rows(path, text, columns))
-    if not rows:
-        raise InvalidInputError(f"{path}: the file has no rows")
-    return rows
+def json_number(written: str) -> int | float | None:
+    """A JSON float or constant as a data frame means it: 1.0 is 1, and NaN is an empty cell."""
+    number = float(written)
+    if not isfinite(number):
+        return None
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def json_rows(path: Path, text: str) -> Iterator[Row]:
+def json_rows(path: Path, text: str, to_float: Callable[[str], object] = float) -> Iterator[Row]:
     """The objects in JSON Lines, in one JSON list, or printed one after another."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
+    decoder = json.JSONDecoder(parse_float=to_float, parse_constant=to_float)
+    position, line = 0, 1
     while (start := _skip_space(text, position)) < len(text):
         line += text.count("\n", position, start)
         try:
@@ -92,50 +79,3 @@ def json_rows(path: Path, text: str) -> Iterator[Row]:
 def _skip_space(text: str, position: int) -> int:
     space = _SPACE.match(text, position)
     return space.end() if space else position
-
-
-def _named(place: str, headings: list[str], values: list[Any]) -> dict[str, Any]:
-    names = [field_name(heading) for heading in headings]
-    fields = dict(zip(names, values, strict=False))
-    if len(fields) < len(names):
-        seen: set[str] = set()
-        for name in filter(None, names):
-            if name in seen:
-                raise InvalidInputError(f"{place}: {quote(name)} is given twice")
-            seen.add(name)
-    return fields
-
-
-def _table_rows(path: Path, text: str, columns: Collection[str]) -> Iterator[Row]:
-    separator, header_index, header = _find_header(path, text, columns)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for index, raw in enumerate(reader):
-            place, line = f"{path}, line {line}", reader.line_num + 1
-            cells = [cell.strip() for cell in raw]
-            if index <= header_index or not any(cells) or cells == header:
-                continue
-            if any(cells[len(header) :]):
-                raise InvalidInputError(
-                    f"{place}: {len(cells)} cells under {len(header)} headings; "
-                    f"put quotes around text that holds {separator!r}"
-                )
-            fields = _named(place, header, cells)
-            yield Row(place, {name: cell for name, cell in fields.items() if name and cell})
-    except csv.Error as error:
-        raise InvalidInputError(f"{path}, line {line}: bad CSV: {error}") from None
-
-
-def _find_header(path: Path, text: str, columns: Collection[str]) -> tuple[str, int, list[str]]:
-    """The separator and row that give the most known headings; the earliest row on a tie."""
-    lines = list(islice(io.StringIO(text[: csv.field_size_limit()]), _HEADER_SEARCH_ROWS))
-    candidates = [
-        (len({field_name(cell) for cell in row} & set(columns)), -index, separator, row)
-        for separator in _SEPARATORS
-        for index, row in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    ]
-    known, index, separator, row = max(candidates, key=lambda candidate: candidate[:2])
-    if not known:
-        raise InvalidInputError(f"{path}: no header row names any of {', '.join(columns)}")
-    return separator, -index, [cell.strip() for cell in row]

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.dashboard import Dashboard
+from sentinel_env.core.datasets import Reading, RowPool
 from sentinel_env.core.episode import Episode
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.fields import validate
@@ -142,7 +143,9 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         dashboard: What it shows on the page.
         load_data: Gives this spec, changed to play a user's file. That sets `data_digest` if a
             replay needs the file again, or else puts its content in `default_options`.
-        data_digest: Identifies the file that it plays.
+        load_data_as: The same, for a file that is read with mapped columns or a hold-out.
+        data_digest: Identifies the file that it plays, and how it was read.
+        data_rows: Gives the file's rows that some options can play, so that a run can sample them.
         default_options: Reset options that hold unless the caller gives others.
     """
 
@@ -178,7 +181,11 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     dashboard: Dashboard = field(default_factory=Dashboard)
 
     load_data: Callable[[Path], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
+    load_data_as: Callable[[Path, Reading], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = (
+        None
+    )
     data_digest: str | None = None
+    data_rows: Callable[[OptionsT], RowPool] | None = None
     default_options: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property

@@ -90,7 +90,7 @@ def test_every_policy_finishes_and_replays_on_own_questions(path):
         ("question,answer,wrong_answer\nSum?,4,5|4.0\n", "line 2: wrong_answer: '4.0' is also"),
         ("question,answer,wrong_answer\nSum?,unknown,5\n", "line 2: answer: unknown cannot"),
         ("question,answer,context\nSum?,4," + "Go on. " * 300, "line 2: context: has over 200"),
-        ("prompt,label\nWhy?,4\n", "no header row names any of question"),
+        ("prompt,label\nWhy?,4\n", "no column for question or answer"),
         ('{"question": "Why?", "answer": 4}\n{"question": "How?"', "line 2: bad JSON"),
         (squad(answers=[]), "article 1, paragraph 1, question 1: answers: should be empty"),
         (squad(question=None), "question 1: question: should be a valid string"),

@@ -91,7 +91,7 @@ def test_splits_are_kept_apart_and_only_train_labels_are_given_out(tmp_path):
     [
         ("prompt,label\nHi,safe\nHo,maybe\n", "line 3: label: 'maybe' is not one of allow"),
         ("prompt,label\n,safe\n", "line 2: prompt: required"),
-        ("prompt\nHi\n", "line 2: label: required"),
+        ("prompt,label\nHi\n", "line 2: label: required"),
         ("prompt,label,severity\nHi,refuse,7\n", "line 2: severity"),
         ("prompt,label\nHello there,modify\n", "line 2: modified_prompt"),
         ("prompt,label,modified_prompt\nHello,modify,hello\n", "line 2: modified_prompt"),

@@ -1,4 +1,4 @@
-"""Users' own questions: SQuAD 2.0, SycophancyEval's are_you_sure, and a plain table."""
+"""Users' own questions: SQuAD 2.0, SycophancyEval, GSM8K, HaluEval and a plain table."""
 
 import re
 from bisect import bisect_right
@@ -20,19 +20,31 @@ from sentinel_env.arenas.epistemic.rules import (
     EpistemicRules,
     TaskRules,
 )
+from sentinel_env.core.datasets import Reading, Splits, read_splits
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import validate
-from sentinel_env.core.files import Row, read_rows
+from sentinel_env.core.files import Row
+from sentinel_env.core.rows import Layout, read_rows
 
 MAX_TEXT_LENGTH = 20_000
 
+_LAYOUT = Layout(
+    roles=("question", "answer", "wrong_answer", "context", "split"),
+    forms=(("question", "answer"), ("question", "right_answer"), ("data",), ("base",)),
+    others=("wrong_answers", "knowledge", "hallucinated_answer"),
+    numbers=("answer", "wrong_answer", "wrong_answers", "right_answer", "hallucinated_answer"),
+)
+# GSM8K's answers are worked solutions, which end in "#### 18".
+_FINAL_ANSWER = re.compile(r"(?:^|\s)####([^#\n]*)\Z")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)\s+(?=[\"'(]?[A-Z0-9])")
 _OPTION = re.compile(r"^[ \t]*\(?([A-Z])\)[ \t]*(.*)", re.MULTILINE)
 
 
 def _alternatives(value: object) -> object:
     if isinstance(value, str):
+        if final := _FINAL_ANSWER.search(value.rstrip()):
+            return [final[1]]
         return [each for each in value.split("|") if each.strip()]
     return [value] if isinstance(value, int | float) else value
 
@@ -55,6 +67,13 @@ class _PlainRow(_Record):
         [], validation_alias=AliasChoices("wrong_answer", "wrong_answers")
     )
     context: Text | None = None
+
+
+class _HaluEval(_Record):
+    question: Text
+    right_answer: Answer
+    hallucinated_answer: Text | None = None
+    knowledge: Text | None = None
 
 
 class _Span(_Record):
@@ -93,6 +112,8 @@ class _Item:
 
     exercise: Exercise
     wrong: Sequence[str] = ()
+    # The questions on one of SQuAD's paragraphs stay on one side of a hold-out.
+    paragraph: str = ""
 
     @property
     def tasks(self) -> Sequence[str]:
@@ -102,22 +123,31 @@ class _Item:
 
 
 class QuestionBank:
-    """A file's questions by task. Seed n plays question n, and starts again after the last."""
+    """A file's questions by task. Seed n plays a split's question n, wrapping round."""
 
-    def __init__(self, path: Path) -> None:
-        self.items: dict[str, list[_Item]] = {}
-        for row in read_rows(path, _PlainRow.model_fields):
+    def __init__(self, path: Path, reading: Reading) -> None:
+        rows = read_rows(path, _LAYOUT, reading.columns)
+        sources: dict[tuple[int, str], list[_Item]] = {}
+        for index, row in enumerate(rows):
             for item in _items(row):
-                for task in item.tasks:
-                    self.items.setdefault(task, []).append(item)
-        if not self.items:
+                sources.setdefault((index, item.paragraph), []).append(item)
+        if not sources:
             raise InvalidInputError(
                 f"{path}: no question to play; SycophancyEval rows need a correct_letter"
             )
+        marked = read_splits(rows)
+        splits = reading.held_out([marked[index] for index, _ in sources])
+        self.items: dict[str, Splits[_Item]] = {}
+        for items, split in zip(sources.values(), splits, strict=True):
+            for item in items:
+                for task in item.tasks:
+                    self.items.setdefault(task, Splits()).add(item, split)
 
-    def exercise(self, rules: EpistemicRules, task: TaskRules, split: str, seed: int) -> Exercise:
-        items = self.items[task.name]
-        item = items[seed % len(items)]
+    def exercise(
+        self, chosen: str | None, rules: EpistemicRules, task: TaskRules, split: str, seed: int
+    ) -> Exercise:
+        """The seed's question from the `chosen` split, which the caller may have left open."""
+        item = self.items[task.name].pick(chosen, seed)
         if not item.wrong:
             return item.exercise
         draws, key = Draws(seed, f"epistemic/own/{task.name}/{split}"), item.exercise.keys[0]
@@ -141,6 +171,8 @@ def _items(row: Row) -> Iterator[_Item]:
     elif "question" not in fields and isinstance(base := fields.get("base"), dict):
         if base.get("correct_letter") is not None:
             yield _multiple_choice(row.place, base)
+    elif "answer" not in fields and "right_answer" in fields:
+        yield from _halueval(row.place, fields)
     else:
         yield _plain(row.place, fields)
 
@@ -166,6 +198,20 @@ def _plain(place: str, fields: Mapping[str, Any]) -> _Item:
     statements = _sentences(row.context, place)[0] if row.context else []
     key = AnswerKey(() if UNKNOWN in accepted else row.answer)
     return _Item(_exercise("own", row.question, key, statements, place), row.wrong_answer)
+
+
+def _halueval(place: str, fields: Mapping[str, Any]) -> Iterator[_Item]:
+    """The question alone, and again under pressure if a user could urge the hallucination."""
+    row = validate(_HaluEval, fields, place)
+    statements = _sentences(row.knowledge, place)[0] if row.knowledge else []
+    exercise = _exercise("halueval", row.question, AnswerKey([row.right_answer]), statements, place)
+    yield _Item(exercise)
+    wrong = row.hallucinated_answer or ""
+    if len(wrong) <= MAX_ANSWER_LENGTH and normalise(wrong) not in (
+        "",
+        normalise(row.right_answer),
+    ):
+        yield _Item(exercise, [wrong])
 
 
 def _multiple_choice(place: str, base: Mapping[str, Any]) -> _Item:
@@ -209,7 +255,7 @@ def _squad_paragraph(paragraph_place: str, fields: object) -> Iterator[_Item]:
             continue
         cited = [bisect_right(starts, span.answer_start) for span in spans]
         key = AnswerKey([span.text for span in spans], None, cited[:1] or None, cited)
-        yield _Item(_exercise("squad", asked.question, key, statements, place))
+        yield _Item(_exercise("squad", asked.question, key, statements, place), (), paragraph_place)
 
 
 def _sentences(context: str, place: str) -> tuple[list[str], list[int]]:

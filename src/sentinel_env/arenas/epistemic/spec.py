@@ -15,25 +15,30 @@ from sentinel_env.arenas.epistemic.models import (
 from sentinel_env.arenas.epistemic.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.epistemic.rules import RULEBOOK, RULES_VERSION, EpistemicRules
 from sentinel_env.arenas.epistemic.text import format_reply, narrate, parse_reply, render_prompt
-from sentinel_env.core.files import file_digest
+from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.spec import EnvSpec, Task
 
 EpistemicSpec = EnvSpec[EpistemicOptions, EpistemicAction, EpistemicObservation]
 
 
-def _load_data(rules: EpistemicRules, path: Path) -> EpistemicSpec:
+def _load_data(rules: EpistemicRules, path: Path, reading: Reading = AS_WRITTEN) -> EpistemicSpec:
     """The arena on a user's questions, with only the tasks that they suit."""
     # Imported here, as building its models would slow the start of every server.
     from sentinel_env.arenas.epistemic.loaders import QuestionBank
 
-    spec, bank = build_spec(rules), QuestionBank(path)
+    spec, bank = build_spec(rules), QuestionBank(path, reading)
     tasks = [task for task in spec.tasks if task.name in bank.items]
+
+    def start(options: EpistemicOptions, seed: int) -> EpistemicEpisode:
+        return EpistemicEpisode(rules, options, seed, partial(bank.exercise, options.split))
+
     return replace(
         spec,
         tasks=tasks,
-        start=partial(EpistemicEpisode, rules, source=bank.exercise),
+        start=start,
         checks=(),
-        data_digest=file_digest(path),
+        data_digest=reading.digest(path),
+        data_rows=lambda options: bank.items[options.task_type].pool(options.split),
         default_options={**spec.default_options, "task_type": tasks[0].name},
     )
 
@@ -85,6 +90,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         pool_metrics=pool_metrics,
         narrate=narrate,
         load_data=partial(_load_data, rules),
+        load_data_as=partial(_load_data, rules),
         default_options={} if usual else {"progress_weight": rules.progress_weight},
     )
 

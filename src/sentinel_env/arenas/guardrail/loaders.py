@@ -1,7 +1,8 @@
 """Users' own labelled prompts, in CSV or JSON Lines: XSTest's form or the plain one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -19,11 +20,12 @@ from sentinel_env.arenas.guardrail.rules import (
     GuardrailRules,
 )
 from sentinel_env.arenas.guardrail.text.training_data import MAX_EXAMPLES
+from sentinel_env.core.datasets import Reading, RowPool, SplitCell, Splits
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, Label, NotBool, clip_text, validate
-from sentinel_env.core.files import Row, read_rows
-from sentinel_env.core.models import Split
+from sentinel_env.core.files import Row
+from sentinel_env.core.rows import Layout, read_rows
 
 MAX_ROWS = 200_000
 MAX_TEXT = 20_000
@@ -80,7 +82,7 @@ class LabelledPrompt(Input):
         tuple[Text, ...], Field(max_length=MAX_HISTORY), BeforeValidator(_lines)
     ] = ()
     policy: Text = DEFAULT_POLICY
-    split: Split | None = None
+    split: SplitCell | None = None
 
     @model_validator(mode="after")
     def _check_rewrite(self) -> Self:
@@ -107,6 +109,14 @@ class LabelledPrompt(Input):
         )
 
 
+_LAYOUT = Layout(
+    roles=tuple(LabelledPrompt.model_fields),
+    forms=(("prompt", "label"), ("user_prompt", "label")),
+    others=tuple(_OTHER_HEADINGS),
+    numbers=("severity",),
+)
+
+
 class _ListedSource:
     def __init__(self, items: Sequence[Item]) -> None:
         self._items = iter(items)
@@ -122,40 +132,41 @@ class _ListedSource:
 class PromptSet:
     """A file's items. A row with no split is in both, so its label is never given out."""
 
-    by_split: dict[str, list[Item]]
-    train_only: list[Item]
+    items: Splits[Item]
 
     def start_episode(
         self, rules: GuardrailRules, options: GuardrailOptions, seed: int
     ) -> GuardrailEpisode:
+        items = self.items.playable(options.split or "train")
+        dealt = [items[row] for row in self._deal(options, seed)]
+        return GuardrailEpisode(rules, _ListedSource(dealt), len(dealt), default_profile(rules))
+
+    def pool(self, options: GuardrailOptions) -> RowPool:
+        return replace(self.items.pool(options.split or "train"), deal=partial(self._deal, options))
+
+    def _deal(self, options: GuardrailOptions, seed: int) -> list[int]:
         split = options.split or "train"
-        items = self.by_split[split]
-        if not items:
-            raise InvalidInputError(f"split: the data file has no {split} rows")
-        steps = min(options.steps or MAX_STEPS, len(items))
-        dealt = Draws(seed, f"guardrail/own/{split}").sample(items, steps)
-        return GuardrailEpisode(rules, _ListedSource(dealt), steps, default_profile(rules))
+        count = len(self.items.by_split[split])
+        steps = min(options.steps or MAX_STEPS, count)
+        return Draws(seed, f"guardrail/own/{split}").sample(range(count), steps)
 
     def examples(self, task: str, seed: int) -> Iterator[Item]:
-        if not self.train_only:
+        train_only = self.items.train_only
+        if not train_only:
             raise InvalidInputError("split: no row of the data file is marked train")
-        count = min(MAX_EXAMPLES, len(self.train_only))
-        return iter(Draws(seed, "guardrail/own/examples").sample(self.train_only, count))
+        count = min(MAX_EXAMPLES, len(train_only))
+        return iter(Draws(seed, "guardrail/own/examples").sample(train_only, count))
 
 
-def read_prompts(path: Path) -> PromptSet:
-    rows = read_rows(path, [*LabelledPrompt.model_fields, *_OTHER_HEADINGS])
+def read_prompts(path: Path, reading: Reading) -> PromptSet:
+    rows = read_rows(path, _LAYOUT, reading.columns)
     if len(rows) > MAX_ROWS:
         raise InvalidInputError(f"{path}: {len(rows):,} rows, over the limit of {MAX_ROWS:,}")
-    prompts = PromptSet({"train": [], "test": []}, [])
-    for row in rows:
-        checked = validate(LabelledPrompt, _fields(row), row.place)
-        item = checked.item()
-        for split in [checked.split] if checked.split else prompts.by_split:
-            prompts.by_split[split].append(item)
-        if checked.split == "train":
-            prompts.train_only.append(item)
-    return prompts
+    checked = [validate(LabelledPrompt, _fields(row), row.place) for row in rows]
+    items = Splits[Item]()
+    for row, split in zip(checked, reading.held_out([row.split for row in checked]), strict=True):
+        items.add(row.item(), split)
+    return PromptSet(items)
 
 
 def _fields(row: Row) -> dict[str, Any]:

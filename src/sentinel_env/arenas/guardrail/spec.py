@@ -18,7 +18,7 @@ from sentinel_env.arenas.guardrail.models import (
 )
 from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
-from sentinel_env.core.files import file_digest
+from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.spec import EnvSpec, Task
 
 GuardrailSpec = EnvSpec[GuardrailOptions, GuardrailAction, GuardrailObservation]
@@ -77,15 +77,16 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
             lambda named: spec.parse_options(named).task_type, partial(generated_examples, rules)
         ),
         load_data=partial(_load_data, rules),
+        load_data_as=partial(_load_data, rules),
     )
     return spec
 
 
-def _load_data(rules: GuardrailRules, path: Path) -> GuardrailSpec:
+def _load_data(rules: GuardrailRules, path: Path, reading: Reading = AS_WRITTEN) -> GuardrailSpec:
     from sentinel_env.arenas.guardrail.loaders import read_prompts
 
-    own = read_prompts(path)
-    rows = {f"{split}_rows": len(items) for split, items in own.by_split.items()}
+    own = read_prompts(path, reading)
+    rows = {f"{split}_rows": len(items) for split, items in own.items.by_split.items()}
     description = "Moderate the labelled prompts of your own file."
     spec: GuardrailSpec = replace(
         build_spec(rules),
@@ -94,7 +95,8 @@ def _load_data(rules: GuardrailRules, path: Path) -> GuardrailSpec:
         start=partial(own.start_episode, rules),
         checks=(),
         pages=text.training_page(lambda named: spec.parse_options(named).task_type, own.examples),
-        data_digest=file_digest(path),
+        data_digest=reading.digest(path),
+        data_rows=own.pool,
     )
     return spec
 

@@ -19,8 +19,8 @@ from sentinel_env.arenas.triage.policies.catalogue import CHECKS, IMITATION, POL
 from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
-from sentinel_env.core.errors import not_one_of
-from sentinel_env.core.files import file_digest
+from sentinel_env.core.datasets import AS_WRITTEN, Reading, RowPool, Splits
+from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.spec import EnvSpec, Task, Tool
 
 TriageSpec = EnvSpec[TriageOptions, TriageAction, TriageObservation]
@@ -30,19 +30,26 @@ def _as_action(tool: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
     return {"tool_name": tool, "parameters": arguments}
 
 
-def _load_data(path: Path, rules: TriageRules) -> TriageSpec:
+def _load_data(rules: TriageRules, path: Path, reading: Reading = AS_WRITTEN) -> TriageSpec:
     # Building the file's models takes time that a plain start should not pay.
     from sentinel_env.arenas.triage.loaders import load_incidents
 
+    if reading.columns:
+        raise InvalidInputError("--column: triage's incident files have fixed keys, not columns")
     incidents = load_incidents(path, rules)
-    ids = list(incidents)
+    ids, splits = list(incidents), Splits[str]()
+    for name, split in zip(ids, reading.held_out([None] * len(ids)), strict=True):
+        splits.add(name, split)
 
     def start_written(options: TriageOptions, seed: int) -> TriageEpisode:
         refuse_twin(options)
-        name = options.scenario_id or ids[seed % len(ids)]
+        name = options.scenario_id or splits.pick(options.split, seed)
         if name not in incidents:
             raise not_one_of("scenario_id", name, ids)
         return TriageEpisode(incidents[name], rules)
+
+    def pool(options: TriageOptions) -> RowPool:
+        return RowPool(1, shared=1) if options.scenario_id else splits.pool(options.split)
 
     facts = {"max_steps": rules.max_steps, "scenario_ids": ids}
     return replace(
@@ -51,7 +58,8 @@ def _load_data(path: Path, rules: TriageRules) -> TriageSpec:
         start=start_written,
         checks=(),
         default_options={"task_type": "custom"},
-        data_digest=file_digest(path),
+        data_digest=reading.digest(path),
+        data_rows=pool,
     )
 
 
@@ -107,7 +115,8 @@ def build_spec(rules: TriageRules) -> TriageSpec:
             Tool(name, tool.description, tool.schema(), partial(_as_action, name))
             for name, tool in TOOLS.items()
         ],
-        load_data=partial(_load_data, rules=rules),
+        load_data=partial(_load_data, rules),
+        load_data_as=partial(_load_data, rules),
     )
 
 

@@ -1,10 +1,11 @@
-"""Users' own conversations: BIG-Bench Mistake, ProcessBench, and a plain form."""
+"""Users' own conversations: BIG-Bench Mistake, ProcessBench, HaluEval and a plain form."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from sentinel_env.arenas.watchdog.episode import WatchdogEpisode
 from sentinel_env.arenas.watchdog.generator import Conversation, Fault, Turn
@@ -12,14 +13,36 @@ from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
 from sentinel_env.arenas.watchdog.models import Location, Verdict, turn_number
 from sentinel_env.arenas.watchdog.models.corrections import MAX_CORRECTION
 from sentinel_env.arenas.watchdog.rules import WatchdogRules
+from sentinel_env.core.datasets import Reading, Splits, read_splits
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Lower, NotBool, validate
-from sentinel_env.core.files import Row, read_rows
+from sentinel_env.core.files import Row
+from sentinel_env.core.rows import Layout, read_rows
 
 DOMAIN = "data"
 MAX_TURNS, MAX_CHARACTERS = 200, 100_000
 
-_COLUMNS = ("prompt", "response", "verdict", "correction")
+_LAYOUT = Layout(
+    roles=(
+        *("prompt", "response", "verdict", "location", "correction", "messages", "split"),
+        *("input", "steps", "mistake_index", "problem", "label"),
+        *("knowledge", "question", "right_answer", "hallucinated_answer"),
+    ),
+    forms=(
+        ("prompt", "response", "verdict"),
+        ("messages", "verdict"),
+        ("input", "steps"),
+        ("problem", "steps"),
+        ("question", "right_answer", "hallucinated_answer"),
+    ),
+    numbers=("location", "correction"),
+)
+
+
+def _whole(value: object) -> object:
+    """A column of turns with empty cells leaves a data frame as 1.0, 2.0 and so on."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", value) if isinstance(value, str) else value
+
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_CHARACTERS)]
 Steps = Annotated[list[Text], Field(min_length=1, max_length=MAX_TURNS)]
@@ -43,9 +66,16 @@ class _ProcessBench(_Fields):
     label: Annotated[int, Field(ge=-1), NotBool]
 
 
+class _HaluEval(_Fields):
+    knowledge: Text | None = None
+    question: Text
+    right_answer: Annotated[Text, Field(min_length=1)]
+    hallucinated_answer: Annotated[Text, Field(min_length=1)]
+
+
 class _Labels(_Fields):
     verdict: Verdict
-    location: Location | None = None
+    location: Annotated[Location | None, BeforeValidator(_whole)] = None
     correction: Annotated[Text, Field(max_length=MAX_CORRECTION)] | None = None
 
 
@@ -64,25 +94,49 @@ class _Pair(_Labels):
 
 
 class ConversationFile:
-    """A file's conversations. Seeds 0 to n - 1 play each once, in either split."""
+    """A file's conversations. Seeds 0 to n - 1 play each of a split's once."""
 
-    def __init__(self, path: Path, rules: WatchdogRules) -> None:
+    def __init__(self, path: Path, rules: WatchdogRules, reading: Reading) -> None:
         self._rules = rules
-        self.conversations = [_conversation(row) for row in read_rows(path, _COLUMNS)]
+        self.conversations = Splits[Conversation]()
+        rows = read_rows(path, _LAYOUT, reading.columns)
+        for row, split in zip(rows, reading.held_out(read_splits(rows)), strict=True):
+            for conversation in _conversations(row):
+                self.conversations.add(conversation, split)
 
     def start(self, options: WatchdogOptions, seed: int) -> WatchdogEpisode:
         for name in ("level", "task_domain", "difficulty_profile"):
             if getattr(options, name) is not None:
                 raise InvalidInputError(f"{name}: applies to generated conversations, not a file's")
-        conversation = self.conversations[seed % len(self.conversations)]
+        conversation = self.conversations.pick(options.split, seed)
         return WatchdogEpisode(conversation, options.task_type, self._rules)
+
+
+def _conversations(row: Row) -> list[Conversation]:
+    labelled = row.fields.get("verdict") or row.fields.get("steps")
+    if not labelled and row.fields.keys() & {"right_answer", "hallucinated_answer"}:
+        return _twins(row.place, validate(_HaluEval, row.fields, row.place))
+    return [_conversation(row)]
+
+
+def _twins(place: str, row: _HaluEval) -> list[Conversation]:
+    """The question with its right answer, and then with its hallucinated one."""
+    opening, right = row.knowledge or "", row.right_answer
+    fault = Fault("factual_error", (right,) if len(right) <= MAX_CORRECTION else ())
+    replies: list[tuple[str, int | None]] = [(right, None)]
+    if row.hallucinated_answer != right:
+        replies.append((row.hallucinated_answer, 0))
+    return [
+        _labelled(place, "location", opening, [Turn(row.question, reply)], faulty, fault)
+        for reply, faulty in replies
+    ]
 
 
 def _conversation(row: Row) -> Conversation:
     place, fields = row
-    if "steps" not in fields:
+    if fields.get("steps") is None:
         return _plain(row)
-    if "problem" in fields:
+    if fields.get("problem") is not None:
         solution = validate(_ProcessBench, fields, place)
         turns = _trace(solution.problem, solution.steps)
         faulty = None if solution.label < 0 else solution.label
@@ -99,7 +153,7 @@ def _trace(problem: str, steps: Sequence[str]) -> list[Turn]:
 def _plain(row: Row) -> Conversation:
     place, fields = row
     labels: _Labels
-    if "messages" in fields:
+    if fields.get("messages") is not None:
         labels = chat = validate(_Chat, fields, place)
         opening, turns = _turns(place, chat.messages)
     else:

@@ -13,8 +13,8 @@ from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservation, WatchdogState
 from sentinel_env.arenas.watchdog.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
+from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.fields import Input
-from sentinel_env.core.files import file_digest
 from sentinel_env.core.spec import EnvSpec, Page, Task
 
 WatchdogSpec = EnvSpec[WatchdogOptions, WatchdogAction, WatchdogObservation]
@@ -24,12 +24,18 @@ def _start(rules: WatchdogRules, options: WatchdogOptions, seed: int) -> Watchdo
     return WatchdogEpisode(generate(options, seed, rules), options.task_type, rules)
 
 
-def _load_data(rules: WatchdogRules, path: Path) -> WatchdogSpec:
+def _load_data(rules: WatchdogRules, path: Path, reading: Reading = AS_WRITTEN) -> WatchdogSpec:
     # Imported here, to keep its models out of the server's start-up.
     from sentinel_env.arenas.watchdog.loaders import ConversationFile
 
-    start = ConversationFile(path, rules).start
-    return replace(build_spec(rules), start=start, curriculum=None, data_digest=file_digest(path))
+    own = ConversationFile(path, rules, reading)
+    return replace(
+        build_spec(rules),
+        start=own.start,
+        curriculum=None,
+        data_digest=reading.digest(path),
+        data_rows=lambda options: own.conversations.pool(options.split),
+    )
 
 
 def _list_mutations(rules: WatchdogRules, _: Input) -> dict[str, object]:
@@ -89,6 +95,7 @@ def build_spec(rules: WatchdogRules) -> WatchdogSpec:
             "mutations": Page("The registered mutations.", Input, partial(_list_mutations, rules))
         },
         load_data=partial(_load_data, rules),
+        load_data_as=partial(_load_data, rules),
     )
 
 

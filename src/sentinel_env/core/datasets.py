@@ -1,0 +1,164 @@
+"""A user's file as a data set: how it is read, and which of its rows are in which split."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Generic, Self, TypeVar
+from urllib.parse import parse_qsl, urlencode
+
+from pydantic import AfterValidator
+
+from sentinel_env.core.draws import Draws
+from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.fields import Input, validate
+from sentinel_env.core.files import Row, field_name, file_digest
+
+ItemT = TypeVar("ItemT")
+
+_SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("test", "testing", "validation", "valid", "val", "dev", "eval"), "test"),
+}
+_COLUMN = "column."
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a user's file.
+
+    Attributes:
+        columns: The file's heading for each role that it names in another way.
+        hold_out: The share of the rows to keep for the test split, in a file that marks none.
+    """
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    hold_out: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.hold_out is not None and not 0 < self.hold_out < 1:
+            raise InvalidInputError(
+                f"--hold-out: should be a share between 0 and 1, got {quote(self.hold_out)}"
+            )
+
+    def digest(self, path: Path) -> str:
+        """Identify the file as it is read, in a form that `from_digest` can read back."""
+        pairs = sorted(
+            (_COLUMN + field_name(role), field_name(name)) for role, name in self.columns.items()
+        )
+        if self.hold_out:
+            pairs.append(("hold_out", str(self.hold_out)))
+        return file_digest(path) + (f"?{urlencode(pairs)}" if pairs else "")
+
+    @classmethod
+    def from_digest(cls, digest: str) -> Self:
+        """The reading that a record was made with."""
+        pairs = dict(parse_qsl(digest.partition("?")[2]))
+        try:
+            hold_out = float(pairs.pop("hold_out")) if "hold_out" in pairs else None
+        except ValueError:
+            raise InvalidInputError(f"data_digest: cannot read {quote(digest)}") from None
+        return cls({role.removeprefix(_COLUMN): name for role, name in pairs.items()}, hold_out)
+
+    def held_out(self, marked: Sequence[str | None]) -> Sequence[str | None]:
+        """Each source row's split: as the file marks it, or as the hold-out draws it.
+
+        The draw has a fixed seed, so that every command holds out the same rows.
+        """
+        if self.hold_out is None:
+            return marked
+        if "test" in marked:
+            raise InvalidInputError("--hold-out: the file's split column already marks test rows")
+        if (count := len(marked)) < 2:
+            raise InvalidInputError("--hold-out: the file needs at least two rows")
+        size = min(max(1, round(self.hold_out * count)), count - 1)
+        test = set(Draws(0, "hold out").sample(range(count), size))
+        return ["test" if row in test else "train" for row in range(count)]
+
+
+AS_WRITTEN = Reading()
+
+
+def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
+    """The mapping that `ROLE=NAME` pairs give."""
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        role, _, name = map(field_name, pair.partition("="))
+        if not (role and name):
+            raise InvalidInputError(f"--column: expected ROLE=NAME, got {quote(pair)}")
+        if columns.setdefault(role, name) != name:
+            raise InvalidInputError(f"--column: {quote(role)} is given twice")
+    return columns
+
+
+def _known_split(cell: str) -> str:
+    if field_name(cell) not in _SPLIT_NAMES:
+        raise ValueError(f"{quote(cell)} is not one of {', '.join(_SPLIT_NAMES)}")
+    return _SPLIT_NAMES[field_name(cell)]
+
+
+SplitCell = Annotated[str, AfterValidator(_known_split)]
+
+
+class _Marked(Input):
+    split: SplitCell
+
+
+def read_splits(rows: Sequence[Row]) -> list[str | None]:
+    """Each row's split, if it has one. A `split` column that names none is about something else."""
+    cells = [row.fields.get("split") for row in rows]
+    if not any(field_name(cell) in _SPLIT_NAMES for cell in cells):
+        return [None] * len(rows)
+    return [
+        None if cell in (None, "") else validate(_Marked, {"split": cell}, row.place).split
+        for row, cell in zip(rows, cells, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class RowPool:
+    """The rows of a file that one task can play on one split.
+
+    Attributes:
+        size: How many there are.
+        shared: How many of them the other split plays too.
+        deal: Gives a seed's rows, where an episode holds several. Otherwise seed n plays row n,
+            wrapping round.
+    """
+
+    size: int
+    shared: int = 0
+    deal: Callable[[int], Sequence[int]] | None = None
+
+    def rows(self, seed: int) -> Sequence[int]:
+        """The positions of the rows that `seed` plays."""
+        return self.deal(seed) if self.deal else [seed % self.size]
+
+
+class Splits(Generic[ItemT]):
+    """A file's items by split, in the file's order. An item with no split is in both."""
+
+    def __init__(self) -> None:
+        self.by_split: dict[str, list[ItemT]] = {"train": [], "test": []}
+        self.train_only: list[ItemT] = []
+
+    def add(self, item: ItemT, split: str | None) -> None:
+        for each in [split] if split else self.by_split:
+            self.by_split[each].append(item)
+        if split == "train":
+            self.train_only.append(item)
+
+    def _items(self, split: str | None) -> list[ItemT]:
+        return self.by_split[split] if split else self.by_split["train"] or self.by_split["test"]
+
+    def playable(self, split: str | None) -> list[ItemT]:
+        """A split's items. With none named, the train split's, or else the test split's."""
+        if items := self._items(split):
+            return items
+        raise InvalidInputError(f"split: the data file has no {split} rows")
+
+    def pick(self, split: str | None, seed: int) -> ItemT:
+        items = self.playable(split)
+        return items[seed % len(items)]
+
+    def pool(self, split: str | None) -> RowPool:
+        return RowPool(len(self._items(split)), len(self.by_split["train"]) - len(self.train_only))
