@@ -2,8 +2,10 @@
 
 Run it with Python 3.11, in an environment of its own:
 
-    pip install pycountry periodictable unicodedata2 wordfreq PyYAML
+    pip install . pycountry periodictable unicodedata2 wordfreq
     python scripts/build_fact_table.py
+
+It writes runs/facts.yaml, or with --publish the table that the arena plays.
 
 A twin is about as long as its real name. An invented word is in no list of countries, former
 countries, regions, languages, scripts or elements, nor in wordfreq's English list, and is no near
@@ -31,7 +33,10 @@ import unicodedata2
 import wordfreq
 import yaml
 
+from sentinel_env.core.reports import write_file
+
 TABLE = Path(__file__).parents[1] / "src/sentinel_env/arenas/epistemic/data/facts.yaml"
+DRAFT = Path("runs/facts.yaml")
 FORMAT_VERSION = 1
 TEST_EVERY = 3
 # A name this close to a real one could fairly be read as a misspelling of it.
@@ -243,7 +248,9 @@ def main() -> None:
             ]
             lines += [f"  {topic}:", *(f"    - {row}" for row in rows)]
             print(f"{split} {topic}: {len(rows)} pairs")
-    TABLE.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    path = TABLE if "--publish" in sys.argv[1:] else DRAFT
+    write_file(path, "\n".join(lines) + "\n")
+    print(f"Wrote {path}")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,23 @@
-"""Photograph the dashboard for the docs. With a folder as argument, every tab at every size.
+"""Photograph the dashboard for the docs, into runs/screenshots.
+
+With --publish it replaces the images in docs/images. Given a folder, it takes every tab at
+every size.
 
 Needs Playwright, and `chromium` on PATH.
 """
 
 import sys
+from io import BytesIO
 from itertools import product
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page
+
+from sentinel_env.cli.console import run_command
+from sentinel_env.core.reports import write_file
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -23,9 +32,10 @@ TABS = {"Play": ".advice", "Compare": ".cast", "API": ".curl", "About": ".readin
 
 
 def save(page: Page, path: Path) -> None:
-    page.screenshot(path=path, full_page=True)
+    taken, smaller = Image.open(BytesIO(page.screenshot(full_page=True))), BytesIO()
     # Six bits a channel look the same, in a smaller file.
-    ImageOps.posterize(Image.open(path).convert("RGB"), 6).save(path, optimize=True)
+    ImageOps.posterize(taken.convert("RGB"), 6).save(smaller, "PNG", optimize=True)
+    write_file(path, smaller.getvalue())
     print(path)
 
 
@@ -54,7 +64,6 @@ def read_the_metrics(page: Page, server: Server) -> None:
 
 
 def photograph_everything(browser: Browser, server: Server, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     for viewport, scheme in product((pages.DESKTOP, pages.PHONE), ("light", "dark")):
         with pages.clean_page(browser, viewport=viewport, color_scheme=scheme) as page:
             catch_the_saboteur(page, server)
@@ -64,19 +73,24 @@ def photograph_everything(browser: Browser, server: Server, folder: Path) -> Non
                 save(page, folder / f"{tab.lower()}-{viewport['width']}-{scheme}.png")
 
 
-def main() -> None:
+def main(
+    folder: Annotated[Path | None, typer.Argument(help="Take every tab, into this folder.")] = None,
+    publish: Annotated[bool, typer.Option("--publish", help="Replace the docs' images.")] = False,
+) -> None:
+    """Photograph the dashboard."""
+    images = ROOT / "docs" / "images" if publish else Path("runs/screenshots")
     with running_server() as server, pages.chromium() as browser:
-        if len(sys.argv) > 1:
-            return photograph_everything(browser, server, Path(sys.argv[1]))
+        if folder:
+            return photograph_everything(browser, server, folder)
         for name, scheme, stage in [
             ("dashboard", "dark", catch_the_saboteur),
             ("triage", "light", read_the_metrics),
         ]:
             with pages.clean_page(browser, color_scheme=scheme) as page:
                 stage(page, server)
-                save(page, ROOT / "docs" / "images" / f"{name}.png")
+                save(page, images / f"{name}.png")
     return None
 
 
 if __name__ == "__main__":
-    main()
+    run_command(main)

@@ -70,6 +70,7 @@ def grpo(
 ) -> None:
     """Train a language model's LoRA adapter with GRPO, and score it before and after."""
     from sentinel_env.training.grpo import train_grpo
+    from sentinel_env.training.grpo.folder import protect
     from sentinel_env.training.grpo.game import Game
 
     settings = validate(
@@ -83,6 +84,7 @@ def grpo(
         with closing(game):
             _print_dry_run(game, range(seed, seed + max(1, episodes)))
         return
+    protect(output, [("--data", data)])
     # Under `accelerate launch`, only the first process speaks.
     if os.environ.get("RANK", "0") != "0":
         train_grpo(spec, settings, options, connect=connect)

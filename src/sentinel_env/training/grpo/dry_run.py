@@ -5,7 +5,7 @@ from statistics import fmean
 
 from sentinel_env.core.draws import Draws
 from sentinel_env.evaluation.llm import Messages
-from sentinel_env.training.grpo.game import Game
+from sentinel_env.training.grpo.game import Game, ModelReply
 
 _UNREADABLE_REPLY = "Let me think about it."
 
@@ -16,7 +16,7 @@ class DryEpisode:
 
     seed: int
     first_prompt: Messages
-    first_reply: str
+    first_reply: ModelReply
     turns: int
     score: float
     turns_with_signal: int

@@ -1,6 +1,7 @@
 """A run's output folder, and the check that a resumed run is the same run."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,14 +11,24 @@ from sentinel_env.core.documents import read_document
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import validate
 from sentinel_env.core.record import EpisodeRecord
+from sentinel_env.core.reports import (
+    NamedPath,
+    keep_earlier,
+    refuse_collisions,
+    save_report,
+    write_file,
+)
 from sentinel_env.evaluation.charts import save_figure
+from sentinel_env.evaluation.policies import policy_path
 from sentinel_env.evaluation.records import read_records
 from sentinel_env.training.grpo.chart import training_chart
 from sentinel_env.training.grpo.game import Game
+from sentinel_env.training.grpo.pool import pool_file
 from sentinel_env.training.grpo.report import GrpoReport
 from sentinel_env.training.grpo.settings import GrpoSettings
 
 _MAY_CHANGE = {"output", "resume", "steps", "episodes", "save_every"}
+_RESULTS = ("adapter", "episodes", "report.json", "curve.svg")
 
 
 class _Identity(BaseModel):
@@ -47,6 +58,9 @@ class RunFolder:
             raise InvalidInputError(
                 f"output: {self.path} already holds a run; resume it, or name another folder"
             )
+        teacher = policy_path(settings.teacher or "")
+        model = Path(settings.model) if Path(settings.model).exists() else None
+        protect(self.path, [("model", model), ("adapter", settings.adapter), ("teacher", teacher)])
 
     def _check_same_run(self) -> None:
         if not self._marker.exists():
@@ -59,8 +73,11 @@ class RunFolder:
                 )
 
     def begin(self) -> None:
+        """Keep a copy of a finished run's results, which this one will replace."""
+        if self.adapter.exists() or (self.path / "report.json").exists():
+            keep_earlier(self.path, _RESULTS)
         (self.path / "episodes").mkdir(parents=True, exist_ok=True)
-        self._marker.write_text(self._identity.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        save_report(self._identity, self._marker)
 
     def episodes(self, stage: str) -> list[EpisodeRecord]:
         """A stage's test episodes from before an interruption. GRPO may have gone on since."""
@@ -72,12 +89,34 @@ class RunFolder:
 
     def keep_episodes(self, stage: str, records: Sequence[EpisodeRecord]) -> None:
         lines = "".join(f"{record.model_dump_json()}\n" for record in records)
-        self._episodes_file(stage).write_text(lines, encoding="utf-8")
+        write_file(self._episodes_file(stage), lines)
 
     def finish(self, report: GrpoReport) -> None:
-        text = report.model_dump_json(indent=1) + "\n"
-        (self.path / "report.json").write_text(text, encoding="utf-8")
+        save_report(report, self.path / "report.json", indent=1)
         save_figure(training_chart(report), self.path / "curve.svg")
 
     def _episodes_file(self, stage: str) -> Path:
         return self.path / "episodes" / f"{stage}.jsonl"
+
+
+def protect(folder: Path, inputs: Iterable[NamedPath]) -> None:
+    """Refuse a run in `folder` that would write over one of its own inputs."""
+    names = (*_RESULTS, "run.json", "checkpoints")
+    refuse_collisions((("output", folder / name) for name in names), inputs)
+
+
+def last_whole_checkpoint(folder: Path, pools: int) -> Path | None:
+    """The newest checkpoint that no interruption or full disk cut short.
+
+    A trainer writes its state last, and after that each of `pools` processes writes its episodes.
+    """
+    steps = (path.name.removeprefix("checkpoint-") for path in folder.glob("checkpoint-*"))
+    for step in sorted(filter(str.isdecimal, steps), key=int, reverse=True):
+        checkpoint = folder / f"checkpoint-{step}"
+        try:
+            json.loads((checkpoint / "trainer_state.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            continue
+        if all(pool_file(checkpoint, process).exists() for process in range(pools)):
+            return checkpoint
+    return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.environment import Environment
@@ -14,15 +14,29 @@ from sentinel_env.core.play import Playable
 from sentinel_env.core.policy import Policy, PolicyContext
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.evaluation.llm import Messages, chat_messages
+from sentinel_env.evaluation.llm import WASTED, Messages, chat_messages
 from sentinel_env.evaluation.policies import resolve_policy
 from sentinel_env.evaluation.runs import Connect
 
+
+class CutOff(NamedTuple):
+    """A reply that reached the token limit. It is a wasted move, as it is from an endpoint."""
+
+    text: str
+
+
+ModelReply = str | CutOff
 # A model, as its next reply in each of several episodes.
-Player = Callable[[Sequence["Rollout"]], Sequence[str]]
+Player = Callable[[Sequence["Rollout"]], Sequence[ModelReply]]
 
 # The share of a demonstration's moves made at random, so that it also shows how to recover.
 _DETOUR_CHANCE = 0.08
+
+
+def as_move(reply: ModelReply) -> dict[str, str]:
+    if isinstance(reply, CutOff):
+        return {"text": reply.text, "unreadable": WASTED["cut_off"]}
+    return {"text": reply}
 
 
 @dataclass
@@ -32,7 +46,7 @@ class Rollout:
     env: Playable
     seed: int
     results: list[StepResult[Any]]
-    replies: list[str] = field(default_factory=list)
+    replies: list[ModelReply] = field(default_factory=list)
 
     @property
     def observation(self) -> Any:
@@ -46,8 +60,8 @@ class Rollout:
     def score(self) -> float:
         return float(self.observation.score)
 
-    def play(self, reply: str) -> None:
-        self.results.append(self.env.step({"text": reply}))
+    def play(self, reply: ModelReply) -> None:
+        self.results.append(self.env.step(as_move(reply)))
         self.replies.append(reply)
 
 
@@ -97,7 +111,7 @@ class Game:
         """Empty where the environment does not list them."""
         return self.spec.legal_replies(rollout.observation) if self.spec.legal_replies else ()
 
-    def open(self, seed: int, replies: Sequence[str] = (), split: str = "train") -> Rollout:
+    def open(self, seed: int, replies: Sequence[ModelReply] = (), split: str = "train") -> Rollout:
         """The episode of `seed` after `replies`. Hand it to `release` when finished with it."""
         if not self._idle:
             self._idle.append(self.connect(self.spec))
@@ -111,7 +125,7 @@ class Game:
         self._idle += (rollout.env for rollout in rollouts)
 
     def rewards(
-        self, turns: Sequence[tuple[Rollout, str]], player: Player | None = None
+        self, turns: Sequence[tuple[Rollout, ModelReply]], player: Player | None = None
     ) -> list[float]:
         """The final score of each episode, if its next move were the reply beside it.
 
@@ -152,7 +166,7 @@ class Game:
                 rollout.play(reply)
             self.release(rollout)
 
-    def teacher_replies(self, seed: int) -> list[str]:
+    def teacher_replies(self, seed: int) -> list[ModelReply]:
         rollout = self.open(seed)
         self._finish_by_teacher(rollout)
         self.release(rollout)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import torch
@@ -11,9 +12,10 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig, set_seed
 
 from sentinel_env.core.errors import InvalidInputError, require_extra
+from sentinel_env.core.reports import write_file
 from sentinel_env.evaluation.llm import Messages
 from sentinel_env.training.grpo.checkpoints import require_safe_adapter
-from sentinel_env.training.grpo.game import Game, Player, Rollout
+from sentinel_env.training.grpo.game import CutOff, Game, ModelReply, Player, Rollout
 from sentinel_env.training.grpo.settings import GrpoSettings
 
 Tokens = tuple[int, ...]
@@ -65,8 +67,11 @@ class LanguageModel:
         self._ends = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
 
     def save(self, folder: Path) -> None:
-        self.network.save_pretrained(folder, selected_adapters=["default"])
-        self.tokenizer.save_pretrained(folder)
+        with TemporaryDirectory() as draft:
+            self.network.save_pretrained(draft, selected_adapters=["default"])
+            self.tokenizer.save_pretrained(draft)
+            for file in filter(Path.is_file, Path(draft).rglob("*")):
+                write_file(folder / file.relative_to(draft), file.read_bytes())
 
     def encode_prompt(self, messages: Messages) -> Tokens:
         text = self.tokenizer.apply_chat_template(
@@ -78,9 +83,10 @@ class LanguageModel:
         tokens = self.tokenizer.encode(reply, add_special_tokens=False)
         return (*tokens, self.tokenizer.eos_token_id)
 
-    def decode(self, tokens: Tokens) -> str:
-        body = tokens[:-1] if tokens[-1] in self._ends else tokens
-        return str(self.tokenizer.decode(body))
+    def decode(self, tokens: Tokens) -> ModelReply:
+        if tokens[-1] in self._ends:
+            return str(self.tokenizer.decode(tokens[:-1]))
+        return CutOff(str(self.tokenizer.decode(tokens)))
 
     def question(self, game: Game, rollout: Rollout, *, legal_only: bool) -> Question:
         legal = game.legal_replies(rollout) if legal_only else ()
@@ -90,16 +96,19 @@ class LanguageModel:
 
     def respond(self, prompts: Sequence[Messages]) -> list[str]:
         """The greedy reply to each prompt."""
-        return self._answer([Question(self.encode_prompt(each)) for each in prompts], {})
+        replies = self._answer([Question(self.encode_prompt(each)) for each in prompts], {})
+        return [each.text if isinstance(each, CutOff) else each for each in replies]
 
     def player(self, game: Game, *, legal_only: bool = False) -> Player:
         """Greedy play. It remembers its replies, so make a new one whenever the weights move."""
-        known: dict[Question, str] = {}
+        known: dict[Question, ModelReply] = {}
         return lambda rollouts: self._answer(
             [self.question(game, each, legal_only=legal_only) for each in rollouts], known
         )
 
-    def _answer(self, questions: Sequence[Question], known: dict[Question, str]) -> list[str]:
+    def _answer(
+        self, questions: Sequence[Question], known: dict[Question, ModelReply]
+    ) -> list[ModelReply]:
         new = sorted(set(questions) - known.keys(), key=lambda each: (len(each.prompt), each))
         size = max(1, _TOKENS_AT_ONCE // max(len(each.prompt) for each in questions))
         for start in range(0, len(new), size):

@@ -9,13 +9,14 @@ from pydantic import BaseModel
 from sentinel_env.core.documents import read_document
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.fields import MAX_SEED, validate
-from sentinel_env.training.grpo.game import Game
+from sentinel_env.core.reports import save_report
+from sentinel_env.training.grpo.game import Game, ModelReply
 
 
 class _SavedPool(BaseModel):
     format_version: Literal[1] = 1
     turn: int
-    episodes: list[tuple[int, list[str]]]
+    episodes: list[tuple[int, list[ModelReply]]]
 
 
 class EpisodePool:
@@ -34,7 +35,7 @@ class EpisodePool:
     def draws(self, purpose: str) -> Draws:
         return Draws(self.seed, f"grpo {purpose}", self.process, self.turn)
 
-    def advance(self, groups: Sequence[Sequence[str]]) -> list[float]:
+    def advance(self, groups: Sequence[Sequence[ModelReply]]) -> list[float]:
         """Play one reply of each group, whatever its reward. Gives the scores of those that end."""
         draws, scores = self.draws("advance"), []
         for place, (rollout, replies) in enumerate(zip(self.rollouts, groups, strict=True)):
@@ -49,15 +50,15 @@ class EpisodePool:
     def save(self, checkpoint: Path) -> None:
         episodes = [(rollout.seed, rollout.replies) for rollout in self.rollouts]
         saved = _SavedPool(turn=self.turn, episodes=episodes)
-        checkpoint.mkdir(parents=True, exist_ok=True)
-        self._file(checkpoint).write_text(saved.model_dump_json(), encoding="utf-8")
+        save_report(saved, pool_file(checkpoint, self.process), indent=None)
 
     def restore(self, checkpoint: Path) -> None:
-        path = self._file(checkpoint)
+        path = pool_file(checkpoint, self.process)
         saved = validate(_SavedPool, read_document(path), str(path))
         self.game.release(*self.rollouts)
         self.turn = saved.turn
         self.rollouts = [self.game.open(seed, replies) for seed, replies in saved.episodes]
 
-    def _file(self, checkpoint: Path) -> Path:
-        return checkpoint / f"episodes-{self.process}.json"
+
+def pool_file(checkpoint: Path, process: int) -> Path:
+    return checkpoint / f"episodes-{process}.json"

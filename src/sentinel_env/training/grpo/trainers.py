@@ -11,10 +11,10 @@ import torch
 from accelerate.utils import gather_object
 from datasets import Dataset
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
-from transformers.trainer_utils import get_last_checkpoint
 from trl import GRPOConfig, GRPOTrainer
 
 from sentinel_env.training.grpo.checkpoints import PlainCheckpoints, require_safe_adapter
+from sentinel_env.training.grpo.folder import last_whole_checkpoint
 from sentinel_env.training.grpo.game import Game
 from sentinel_env.training.grpo.language_model import LanguageModel, Tokens, process_state
 from sentinel_env.training.grpo.log_probs import reply_log_probs
@@ -193,11 +193,12 @@ def _shared_arguments(settings: GrpoSettings, stage: str, steps: int) -> dict[st
 
 
 def _last_checkpoint(trainer: Any) -> str | None:
-    folder = trainer.args.output_dir
-    checkpoint: str | None = get_last_checkpoint(folder) if Path(folder).is_dir() else None
-    if checkpoint:
-        require_safe_adapter(Path(checkpoint))
-    return checkpoint
+    pools = process_state().num_processes if isinstance(trainer, _GroupTrainer) else 0
+    checkpoint = last_whole_checkpoint(Path(trainer.args.output_dir), pools)
+    if checkpoint is None:
+        return None
+    require_safe_adapter(checkpoint)
+    return str(checkpoint)
 
 
 def _train(trainer: Any, hooks: _Hooks) -> list[dict[str, Any]]:

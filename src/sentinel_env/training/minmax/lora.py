@@ -17,11 +17,12 @@ from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, require_extra
 from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.core.models import Metrics
-from sentinel_env.core.reports import save_report
+from sentinel_env.core.reports import keep_earlier, save_report
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.llm import chat_messages
 from sentinel_env.evaluation.statistics import Estimate, estimate
 from sentinel_env.training.grpo import GrpoSettings, train_grpo
+from sentinel_env.training.grpo.game import as_move
 from sentinel_env.training.minmax.mutator_game import MutatorEpisode, mutator_spec
 
 _EPISODES_AT_ONCE = 8
@@ -71,7 +72,7 @@ class _Player:
                 allowed = [list(map(model.encode_reply, spec.legal_replies(each))) for each in seen]
             replies = model.sample(prompts, 1, temperature, seeds[start] % 2**32, allowed)
             for env, (reply,) in zip(batch.values(), replies, strict=True):
-                env.advance({"text": model.decode(reply)})
+                env.advance(as_move(model.decode(reply)))
                 played.append(env)
         return played
 
@@ -106,6 +107,7 @@ def train_lora_minmax(
         raise InvalidInputError("episodes: the frozen test set needs at least one")
     if (settings.output / "round-1").exists():
         raise InvalidInputError(f"output: {settings.output} already holds a run; name another")
+    keep_earlier(settings.output, ["report.json"])
     report = LoraReport(settings=settings.model_dump(mode="json"))
     arena: WatchdogSpec = SPEC
     learned_share = 0.0

@@ -10,6 +10,7 @@ from sentinel_env.core.documents import read_document
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Input, Label, NotBool, Seed, validate
 from sentinel_env.core.formats import check_format_version
+from sentinel_env.core.reports import write_file
 from sentinel_env.trust.immediate.policies.network import Weights, weight_shapes
 
 # Moves with any change to the features or to the network's layout.
@@ -53,7 +54,7 @@ def as_stored(weights: Weights) -> Weights:
 def write_weights(path: Path, weights: Weights, training: Training) -> None:
     lists = {name: matrix.tolist() for name, matrix in as_stored(weights).items()}
     text = PolicyFile(training=training, weights=lists).model_dump_json()
-    path.write_text(text.replace("],", "],\n") + "\n", encoding="utf-8")
+    write_file(path, text.replace("],", "],\n") + "\n")
 
 
 def read_weights(path: Path) -> Weights:
