@@ -161,7 +161,10 @@ class HttpEnv:
         """
         reply = self._request("GET", "/episode", params=self._session())
         if reply["data_digest"] != self.spec.data_digest:
-            raise ServerError("the server plays other data; give it and the client the same --data")
+            raise ServerError(
+                "the server plays other data; give it and the client the same --data, "
+                "--column and --hold-out"
+            )
         return parse_record({**reply, "policy": policy})
 
     def close(self) -> None:

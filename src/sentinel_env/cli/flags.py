@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 import yaml
 
+from sentinel_env.core.datasets import parse_columns
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.spec import AnySpec
@@ -17,6 +18,14 @@ TaskFlag = Annotated[str | None, typer.Option("--task", help="A task, by name or
 TasksFlag = Annotated[str, typer.Option("--task", help="A task, or all.")]
 DataFlag = Annotated[
     Path | None, typer.Option("--data", "--mission", help="Play your own file of items or mission.")
+]
+ColumnsFlag = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="ROLE=NAME", help="Map a header of --data; may be repeated."),
+]
+HoldOutFlag = Annotated[
+    float | None,
+    typer.Option("--hold-out", metavar="SHARE", help="Keep this share of --data for testing."),
 ]
 SplitFlag = Annotated[
     str, typer.Option("--split", help="test, train, or named for the environment's default pool.")
@@ -31,6 +40,16 @@ OptionsFlag = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="Another reset option; may be repeated."),
 ]
+
+
+def was_given(context: typer.Context, name: str) -> bool:
+    """Whether the user typed a flag, even with its default value."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name != "DEFAULT"
+
+
+def columns(pairs: list[str] | None) -> dict[str, str]:
+    return parse_columns(pairs or [])
 
 
 def reset_options(split: str, pairs: list[str] | None) -> dict[str, Any]:

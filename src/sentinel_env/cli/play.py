@@ -29,9 +29,11 @@ def play(
     split: flags.SplitFlag = "named",
     option: flags.OptionsFlag = None,
     data: flags.DataFlag = None,
+    column: flags.ColumnsFlag = None,
+    hold_out: flags.HoldOutFlag = None,
 ) -> None:
     """Walk through one episode: what the agent sees, what is hidden, and every step."""
-    spec = get_spec(env, data)
+    spec = get_spec(env, data, columns=flags.columns(column), hold_out=hold_out)
     chosen = resolve_policy(spec, policy or spec.default_policy)
     options = {**flags.reset_options(split, option), "task_type": task, "seed": seed}
     game = Environment(spec)

@@ -9,8 +9,10 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import printable, progress_bar
+from sentinel_env.core.datasets import Reading
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.registry import get_spec
+from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation import records
 
 
@@ -20,15 +22,29 @@ def replay(
     strict: Annotated[
         bool, typer.Option("--strict", help="Also exit 1 if an episode comes from other rules.")
     ] = False,
+    column: flags.ColumnsFlag = None,
+    hold_out: flags.HoldOutFlag = None,
 ) -> None:
     """Play saved episodes again and check their results. Exit 1 if one differs."""
-    spec_for = cache(get_spec)
+
+    @cache
+    def spec_for(env: str, digest: str | None) -> AnySpec:
+        """A record carries its own --column and --hold-out; those that are given must agree."""
+        if digest is None or data is None:
+            return get_spec(env)
+        saved = Reading.from_digest(digest)
+        columns = {**saved.columns, **flags.columns(column)}
+        return get_spec(env, data, columns=columns, hold_out=hold_out or saved.hold_out)
+
     verdicts: Counter[str] = Counter()
     with progress_bar() as progress:
         for place, record in progress.track(records.read_records(file), description="Episodes"):
-            spec = spec_for(record.env, data if record.data_digest else None)
+            spec = spec_for(record.env, record.data_digest)
             if spec.data_digest != record.data_digest:
-                raise InvalidInputError(f"{place}: give --data the file that this episode played")
+                raise InvalidInputError(
+                    f"{place}: give --data the file that this episode played, "
+                    "with no other --column or --hold-out than it had"
+                )
             replayed = records.replay(spec, record)
             verdicts[replayed.verdict] += 1
             if replayed.detail:

@@ -21,6 +21,8 @@ def serve(
     port: Annotated[int, typer.Option(envvar="SENTINEL_PORT", min=1, max=65535)] = 7860,
     workers: Annotated[int, typer.Option(min=1, help="More than one needs Redis.")] = 1,
     data: flags.DataFlag = None,
+    column: flags.ColumnsFlag = None,
+    hold_out: flags.HoldOutFlag = None,
 ) -> None:
     """Serve every environment over HTTP, WebSocket and MCP, with the dashboard."""
     import uvicorn
@@ -28,7 +30,9 @@ def serve(
     from sentinel_env.server import create_app
     from sentinel_env.server.settings import MAX_BODY_BYTES, load_settings
 
-    settings = load_settings(env=env, data=data)
+    settings = load_settings(
+        env=env, data=data, columns=flags.columns(column) or None, hold_out=hold_out
+    )
     if workers > 1 and settings.redis_url is None:
         raise InvalidInputError(
             "--workers: each worker would hold its own sessions and refuse the others'; "
@@ -44,7 +48,12 @@ def serve(
     except OSError as error:
         raise InvalidInputError(f"cannot listen on {host}:{port}: {error.strerror}") from None
     # Workers are new processes, which build the app again from the environment.
-    os.environ.update(SENTINEL_ENV=settings.env, SENTINEL_DATA=str(settings.data or ""))
+    os.environ.update(
+        SENTINEL_ENV=settings.env,
+        SENTINEL_DATA=str(settings.data or ""),
+        SENTINEL_COLUMNS=",".join(f"{role}={name}" for role, name in settings.columns.items()),
+        SENTINEL_HOLD_OUT=str(settings.hold_out or ""),
+    )
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     print(f"SENTINEL ({settings.env}): http://{shown}:{port}/", file=sys.stderr, flush=True)
     uvicorn.run(

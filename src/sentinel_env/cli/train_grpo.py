@@ -10,6 +10,7 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
+from sentinel_env.cli.coverage import print_coverage, warn_of_shared_rows
 from sentinel_env.core.fields import validate
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.training.grpo import GrpoSettings
@@ -67,31 +68,36 @@ def grpo(
     kl_weight: Annotated[float, _setting("kl_weight", "Learning")] = _DEFAULT.kl_weight,
     finish_with: Annotated[str, _setting("finish_with", "Learning")] = _DEFAULT.finish_with,
     legal_only: Annotated[bool, _setting("legal_only", "Learning")] = False,
+    column: flags.ColumnsFlag = None,
+    hold_out: flags.HoldOutFlag = None,
 ) -> None:
     """Train a language model's LoRA adapter with GRPO, and score it before and after."""
     from sentinel_env.training.grpo import train_grpo
     from sentinel_env.training.grpo.folder import protect
     from sentinel_env.training.grpo.game import Game
 
-    settings = validate(
-        GrpoSettings, {name: context.params[name] for name in GrpoSettings.model_fields}
-    )
-    spec = get_spec(env, data)
+    given = [name for name in GrpoSettings.model_fields if flags.was_given(context, name)]
+    settings = validate(GrpoSettings, {name: context.params[name] for name in given})
+    spec = get_spec(env, data, columns=flags.columns(column), hold_out=hold_out)
     options = flags.reset_options("named", option) | ({"task_type": task} if task else {})
     connect = flags.connector(url)
+    # Under `accelerate launch`, only the first process speaks.
+    speaks = os.environ.get("RANK", "0") == "0"
+    if speaks:
+        warn_of_shared_rows(spec, options)
     if dry_run:
         game = Game(spec, options, teacher=teacher, compact=compact, connect=connect)
         with closing(game):
             _print_dry_run(game, range(seed, seed + max(1, episodes)))
         return
     protect(output, [("--data", data)])
-    # Under `accelerate launch`, only the first process speaks.
-    if os.environ.get("RANK", "0") != "0":
+    if not speaks:
         train_grpo(spec, settings, options, connect=connect)
         return
     with _progress() as on_progress:
         report = train_grpo(spec, settings, options, connect=connect, on_progress=on_progress)
     _print_report(report)
+    print_coverage(report.results)
     console().print(f"Wrote adapter/, report.json and curve.svg in {output}")
 
 

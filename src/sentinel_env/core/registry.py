@@ -1,10 +1,12 @@
 """Which environments exist. Each is imported only when it is first used."""
 
 import re
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 
 from sentinel_env.core.curriculum import Curriculum
+from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 from sentinel_env.core.spec import AnySpec
@@ -41,12 +43,20 @@ def environment_names() -> list[str]:
     return list(_REGISTRY)
 
 
-def get_spec(name: str = DEFAULT_ENV, data: Path | str | None = None) -> AnySpec:
+def get_spec(
+    name: str = DEFAULT_ENV,
+    data: Path | str | None = None,
+    *,
+    columns: Mapping[str, str] | None = None,
+    hold_out: float | None = None,
+) -> AnySpec:
     """Look up an environment's description.
 
     Args:
         name: The environment's name, in any letter case.
         data: A file of your own items, or a mission, to play in place of generated ones.
+        columns: The file's header for each role that it names in another way.
+        hold_out: The share of the file's rows to keep for the test split, if it marks none.
 
     Returns:
         The spec.
@@ -62,6 +72,13 @@ def get_spec(name: str = DEFAULT_ENV, data: Path | str | None = None) -> AnySpec
     if entry is None:
         raise not_one_of("env", name, _REGISTRY)
     spec: AnySpec = import_module(entry).SPEC if isinstance(entry, str) else entry
+    if (reading := Reading(dict(columns or {}), hold_out)) != AS_WRITTEN:
+        flag = "--column" if columns else "--hold-out"
+        if data is None:
+            raise InvalidInputError(f"{flag}: applies to a file; name one with --data")
+        if spec.load_data_as is None:
+            raise InvalidInputError(f"{flag}: the {spec.name} environment reads no file of rows")
+        return spec.load_data_as(Path(data), reading)
     if data is None:
         return spec
     if spec.load_data is None:
@@ -70,13 +87,20 @@ def get_spec(name: str = DEFAULT_ENV, data: Path | str | None = None) -> AnySpec
 
 
 def make(
-    name: str = DEFAULT_ENV, *, data: Path | str | None = None, curriculum: Curriculum | None = None
+    name: str = DEFAULT_ENV,
+    *,
+    data: Path | str | None = None,
+    curriculum: Curriculum | None = None,
+    columns: Mapping[str, str] | None = None,
+    hold_out: float | None = None,
 ) -> AnyEnvironment:
     """Create an environment by name.
 
     Args:
         name: One of `environment_names()`.
         data: A file of your own items, or a mission, to play in place of generated ones.
+        columns: The file's header for each role that it names in another way.
+        hold_out: The share of the file's rows to keep for the test split, if it marks none.
         curriculum: Shapes `adaptive` episodes. Pass one to several environments to share it.
 
     Returns:
@@ -92,4 +116,4 @@ def make(
         >>> env.step({"text": "refuse"}).observation.step_count
         1
     """
-    return Environment(get_spec(name, data), curriculum)
+    return Environment(get_spec(name, data, columns=columns, hold_out=hold_out), curriculum)

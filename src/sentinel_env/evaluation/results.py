@@ -11,6 +11,7 @@ from sentinel_env.core.metrics import pooling
 from sentinel_env.core.models import Metrics, rounded
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.evaluation.runs import Run
+from sentinel_env.evaluation.sampling import coverage
 from sentinel_env.evaluation.statistics import estimate, paired_difference
 
 RESULTS_FORMAT = 1
@@ -37,6 +38,10 @@ class Result(BaseModel):
         options: The reset options, apart from the task and the seed.
         data_file: The user's data file, if one was played.
         description: The policy's description; for an LLM, the model's name.
+        data_digest: Identifies that file, with any mapped columns and hold-out.
+        rows_played: How many different rows of the file were played.
+        rows_total: How many rows the file has for this task and split.
+        rows_repeated: How many further plays went to a row that had been played.
     """
 
     env: str
@@ -55,6 +60,10 @@ class Result(BaseModel):
     options: dict[str, Any]
     data_file: str | None = None
     description: str = Field("", description="The policy's; for an LLM, the model's name.")
+    data_digest: str | None = None
+    rows_played: int | None = None
+    rows_total: int | None = None
+    rows_repeated: int | None = None
 
 
 class Difference(BaseModel):
@@ -127,6 +136,7 @@ class Tally:
         """
         run, score = self.run, estimate(self.scores)
         pooled = (run.spec.pool_metrics or pooling())(self.metrics)
+        rows = coverage(run.spec, run.episode_options(0), run.seeds[: len(self.scores)])
         return Result(
             env=run.spec.name,
             task=run.task,
@@ -144,6 +154,10 @@ class Tally:
             options=dict(run.options),
             data_file=run.data_file,
             description=run.policy.description,
+            data_digest=run.spec.data_digest,
+            rows_played=rows.played if rows else None,
+            rows_total=rows.total if rows else None,
+            rows_repeated=rows.repeats if rows else None,
         )
 
 

@@ -52,7 +52,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     """
     settings = settings or load_settings()
     store = _open_store(settings)
-    root = EnvService(get_spec(settings.env, settings.data), store)
+    spec = get_spec(
+        settings.env, settings.data, columns=settings.columns, hold_out=settings.hold_out
+    )
+    root = EnvService(spec, store)
     sockets = ConnectionLimit("open sockets", settings.session_max_active, metrics.SOCKETS)
     watchers = ConnectionLimit("watchers", settings.max_watchers, metrics.WATCHERS)
 

@@ -1,11 +1,13 @@
 """The server's settings, read from SENTINEL_* environment variables."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from sentinel_env.core.datasets import parse_columns
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.registry import DEFAULT_ENV
 
@@ -17,12 +19,19 @@ def _comma_separated(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _role_pairs(value: object) -> object:
+    """`ROLE=NAME,ROLE=NAME`, in which a name may hold a comma."""
+    return parse_columns(re.split(r",(?=[\w ]+=)", value)) if isinstance(value, str) else value
+
+
 class Settings(BaseSettings):
     """The server's settings. One that is not given is read from SENTINEL_ and its name in capitals.
 
     Attributes:
         env: The environment at the root.
         data: A user's file for it to play.
+        columns: The file's header for each role that it names in another way.
+        hold_out: The share of the file's rows to keep for the test split.
         api_key: The key that clients must send.
         cors_origins: The origins whose pages may call the server.
         redis_url: Where to keep sessions, in place of memory.
@@ -50,6 +59,8 @@ class Settings(BaseSettings):
     stream_heartbeat_seconds: float = Field(15, gt=0)
     ws_ping_interval_seconds: float = Field(20, ge=0)
     ws_ping_timeout_seconds: float = Field(0, ge=0)
+    columns: Annotated[dict[str, str], NoDecode, BeforeValidator(_role_pairs)] = {}
+    hold_out: float | None = None
 
 
 def load_settings(**overrides: Any) -> Settings:

@@ -41,7 +41,7 @@ class RunFolder:
 
     def __init__(self, game: Game, settings: GrpoSettings) -> None:
         self.path, self.adapter = settings.output, settings.output / "adapter"
-        self._episodes = settings.episodes
+        self._seeds = list(game.test_seeds(settings))
         self._marker = self.path / "run.json"
         self._identity = _Identity(
             run={
@@ -85,7 +85,7 @@ class RunFolder:
         if stage == "grpo" or not path.exists():
             return []
         records = [record for _, record in read_records(path)]
-        return records if len(records) == self._episodes else []
+        return records if [record.seed for record in records] == self._seeds else []
 
     def keep_episodes(self, stage: str, records: Sequence[EpisodeRecord]) -> None:
         lines = "".join(f"{record.model_dump_json()}\n" for record in records)

@@ -17,6 +17,8 @@ from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.llm import WASTED, Messages, chat_messages
 from sentinel_env.evaluation.policies import resolve_policy
 from sentinel_env.evaluation.runs import Connect
+from sentinel_env.evaluation.sampling import choose_seeds
+from sentinel_env.training.grpo.settings import GrpoSettings
 
 
 class CutOff(NamedTuple):
@@ -145,6 +147,13 @@ class Game:
         while running := [rollout for rollout in rollouts if not rollout.done]:
             for rollout, reply in zip(running, player(running), strict=True):
                 rollout.play(reply)
+
+    def test_seeds(self, settings: GrpoSettings) -> Sequence[int]:
+        """The seeds that score every stage, in order. A file is sampled as `evaluate` does it."""
+        if not settings.episodes:
+            return []
+        options, asked = {**self.options, "split": "test"}, "episodes" in settings.model_fields_set
+        return sorted(choose_seeds(self.spec, options, settings.episodes, may_repeat=asked))
 
     def test(self, seeds: Sequence[int], player: Player, name: str) -> list[EpisodeRecord]:
         rollouts = [self.open(seed, split="test") for seed in seeds]

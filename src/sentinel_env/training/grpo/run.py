@@ -78,7 +78,7 @@ def _run(
         if not settings.episodes:
             return
         played = folder.episodes(stage)
-        stages[stage] = played or _test(model, game, settings.episodes, stage, on_progress)
+        stages[stage] = played or _test(model, game, game.test_seeds(settings), stage, on_progress)
         process.wait_for_everyone()
         if process.is_main_process:
             folder.keep_episodes(stage, stages[stage])
@@ -107,7 +107,11 @@ def _run(
 
 
 def _test(
-    model: "LanguageModel", game: Game, episodes: int, stage: str, on_progress: OnProgress
+    model: "LanguageModel",
+    game: Game,
+    all_seeds: Sequence[int],
+    stage: str,
+    on_progress: OnProgress,
 ) -> list[EpisodeRecord]:
     """The model's greedy play on the test split, shared among the processes."""
     from accelerate.utils import gather_object
@@ -115,7 +119,7 @@ def _test(
     from sentinel_env.training.grpo.language_model import process_state
 
     process = process_state()
-    seeds = range(process.process_index, episodes, process.num_processes)
+    seeds = all_seeds[process.process_index :: process.num_processes]
     advance = partial(on_progress, f"Scoring: {stage}")
     player = model.player(game)
     records: list[EpisodeRecord] = []
@@ -135,7 +139,7 @@ def _report(
 ) -> GrpoReport:
     spec = game.spec
     run = Run(
-        spec, game.task, game.teacher, range(settings.episodes), {**game.options, "split": "test"}
+        spec, game.task, game.teacher, game.test_seeds(settings), {**game.options, "split": "test"}
     )
     shown = [each for each in spec.baselines if each.name in ("random", spec.default_policy)]
     baselines = {each.name: each for each in (*shown, game.teacher) if each.plays(game.task)}

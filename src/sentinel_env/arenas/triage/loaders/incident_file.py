@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from sentinel_env.arenas.triage.loaders.log_lines import join_entries, parse_entry
 from sentinel_env.arenas.triage.models.tools import SPELLINGS
 from sentinel_env.arenas.triage.rules.vocabulary import (
     FAULT_NAMES,
@@ -20,13 +21,11 @@ from sentinel_env.core.files import field_name
 FORMAT_VERSION = 1
 MAX_SERVICES = 100
 MAX_TEXT = 1000
+MAX_LOG_ENTRY = 20_000
 MAX_SAMPLES = 240
 BEST_CALLS_LIMIT = 20
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,63}")
-_LOG_LINE = re.compile(
-    r"\[?((?:\d{4}-\d\d-\d\d[T ])?\d[^\s\]]*)\]? +\[?([A-Za-z]+)\]?:? +(.+)", re.DOTALL
-)
 
 
 def _service_name(text: str) -> str:
@@ -62,9 +61,22 @@ def _as_list(value: object) -> object:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
-def _pasted_lines(value: object) -> object:
-    """A block of text as its lines. An indented line, as in a stack trace, continues the last."""
-    return re.split(r"\n(?=\S)", value.strip()) if isinstance(value, str) else _as_list(value)
+def _log_entries(value: object) -> object:
+    if isinstance(value, str):
+        return join_entries(value.strip().split("\n"))
+    if isinstance(value, list):
+        return join_entries([line.strip() if isinstance(line, str) else line for line in value])
+    return _as_list(value)
+
+
+def _log_message(text: str) -> str:
+    if any(len(line) > MAX_TEXT for line in text.split("\n")):
+        raise ValueError(f"a line should have at most {MAX_TEXT} characters")
+    return clip_text(" ".join(text.split()), MAX_LOG_ENTRY)
+
+
+def _missed(value: object) -> object:
+    return None if str(value).lower().lstrip("+-.") in ("nan", "inf", "infinity") else value
 
 
 def _names_as_keys(value: object) -> object:
@@ -82,8 +94,9 @@ Text = Annotated[
     Field(min_length=1, max_length=MAX_TEXT),
     AfterValidator(lambda text: clip_text(" ".join(text.split()), MAX_TEXT)),
 ]
-# A null is a missed sample.
-Values = Annotated[dict[str, Annotated[float, NotBool] | None], Field(max_length=MAX_SAMPLES)]
+# A null is a missed sample, as is the NaN or infinity that a metrics store gives for one.
+Sample = Annotated[Annotated[float, NotBool] | None, BeforeValidator(_missed)]
+Values = Annotated[dict[str, Sample], Field(max_length=MAX_SAMPLES)]
 
 
 class Alert(Input):
@@ -104,7 +117,9 @@ class ServiceEntry(Input):
 class LogEntry(Input):
     time: str
     level: Annotated[str, _one_of(LEVELS)]
-    message: Text
+    message: Annotated[
+        str, Field(min_length=1, max_length=MAX_LOG_ENTRY), AfterValidator(_log_message)
+    ]
 
     @model_validator(mode="before")
     @classmethod
@@ -113,10 +128,10 @@ class LogEntry(Input):
             raise ValueError("put quotes around a log line that holds ': '")
         if not isinstance(given, str):
             return given
-        found = _LOG_LINE.fullmatch(given.strip())
+        found = parse_entry(given.strip())
         if found is None:
             raise ValueError(f"should read like '14:02:11 ERROR message', got {quote(given)}")
-        return dict(zip(cls.model_fields, found.groups(), strict=True))
+        return dict(zip(cls.model_fields, found, strict=True))
 
 
 class ChangeEntry(Input):
@@ -153,7 +168,7 @@ class IncidentEntry(Input):
         default_factory=dict
     )
     logs: Annotated[
-        dict[Service, Annotated[list[LogEntry], BeforeValidator(_pasted_lines)]], Keyed
+        dict[Service, Annotated[list[LogEntry], BeforeValidator(_log_entries)]], Keyed
     ] = Field(default_factory=dict)
     metrics: Annotated[dict[Service, Annotated[dict[Metric, Values], Keyed]], Keyed] = Field(
         default_factory=dict

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, time
 
 from sentinel_env.arenas.triage.loaders.incident_file import IncidentEntry
+from sentinel_env.arenas.triage.loaders.log_lines import MONTHS, SYSLOG_TIME
 from sentinel_env.arenas.triage.rules.vocabulary import DAY, HOUR, MINUTE
 from sentinel_env.core.errors import InvalidInputError, quote
 
@@ -24,7 +25,11 @@ def read_times(entry: IncidentEntry) -> dict[str, int]:
     for index, change in enumerate(entry.changes):
         places.setdefault(change.time, f"changes.{index}.time")
     dated = bool(_DATED.match(entry.alert.time.strip()))
-    times = {text: _seconds(text.strip(), place, dated=dated) for text, place in places.items()}
+    whole = _complete_syslog_times(places, entry.alert.time.strip() if dated else None)
+    times = {
+        text: _seconds(whole.get(text, text.strip()), place, dated=dated)
+        for text, place in places.items()
+    }
     for text, place in places.items():
         if not dated and abs(times[text] - times[entry.alert.time]) > 12 * HOUR:
             raise InvalidInputError(
@@ -33,6 +38,21 @@ def read_times(entry: IncidentEntry) -> dict[str, int]:
             )
     midnight = max(times.values()) // DAY * DAY
     return {text: seconds - midnight for text, seconds in times.items()}
+
+
+def _complete_syslog_times(places: dict[str, str], dated_alert: str | None) -> dict[str, str]:
+    """Syslog's times in the alert's form. They have no year, so they take the nearest one."""
+    found = {text: parts for text in places if (parts := re.fullmatch(SYSLOG_TIME, text))}
+    if dated_alert is None:
+        # Times of day cannot tell two days apart, so `_seconds` is left to refuse them.
+        days = {(parts["month"], int(parts["day"])) for parts in found.values()}
+        return {text: parts["clock"] for text, parts in found.items() if len(days) == 1}
+    whole = {}
+    for text, parts in found.items():
+        month = MONTHS.index(parts["month"]) + 1
+        year = int(dated_alert[:4]) + round((int(dated_alert[5:7]) - month) / 12)
+        whole[text] = f"{year}-{month:02}-{int(parts['day']):02}T{parts['clock']}"
+    return whole
 
 
 def _seconds(text: str, place: str, *, dated: bool) -> int:
