@@ -10,7 +10,6 @@ from sentinel_env.cli.evaluate import evaluate
 
 
 def baselines(
-    context: typer.Context,
     episodes: flags.EpisodesFlag = 100,
     task: flags.TasksFlag = "all",
     policy: flags.PoliciesFlag = None,
@@ -24,7 +23,6 @@ def baselines(
 ) -> None:
     """Compare the trust game's baselines, and write the results and a chart."""
     evaluate(
-        context,
         task=task,
         policy=policy,
         episodes=episodes,

@@ -29,7 +29,6 @@ from sentinel_env.evaluation.sampling import choose_seeds, row_pool
 
 
 def evaluate(
-    context: typer.Context,
     env: flags.EnvFlag = DEFAULT_ENV,
     task: flags.TasksFlag = "all",
     policy: flags.PoliciesFlag = None,
@@ -51,6 +50,8 @@ def evaluate(
     frontier: Annotated[Path | None, typer.Option(help="Chart safety against usefulness.")] = None,
     column: flags.ColumnsFlag = None,
     hold_out: flags.HoldOutFlag = None,
+    # Typer fills this in, but only under this annotation. A program that calls gives none.
+    context: typer.Context = None,  # type: ignore[assignment]
 ) -> None:
     """Compare policies on shared seeds: means, 95% intervals and paired differences."""
     options = flags.reset_options(split, option) | ({"adaptive": True} if adaptive else {})

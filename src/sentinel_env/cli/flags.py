@@ -42,8 +42,10 @@ OptionsFlag = Annotated[
 ]
 
 
-def was_given(context: typer.Context, name: str) -> bool:
-    """Whether the user typed a flag, even with its default value."""
+def was_given(context: typer.Context | None, name: str) -> bool:
+    """Whether the user typed a flag, even with its default value. A program's values all count."""
+    if context is None:
+        return True
     source = context.get_parameter_source(name)
     return source is not None and source.name != "DEFAULT"
 
