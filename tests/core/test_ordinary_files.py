@@ -244,3 +244,13 @@ def test_a_mapped_column_replaces_the_one_of_that_name(file):
 def test_files_without_columns_refuse_a_mapping(file, name, cause):
     with pytest.raises(InvalidInputError, match=f"--column: .*{cause}"):
         make(name, data=file("a: b"), columns={"alert": "a"})
+
+
+@pytest.mark.parametrize("rows", ["question,answer\nWhy?,4", '{"question": "Why?", "answer": "4"}'])
+def test_a_fence_round_a_file_is_no_row(file, rows):
+    assert cells(file(f"```text\n{rows}\n```\n"), "answer") == ["4"]
+
+
+def test_a_comment_above_json_is_named_as_bad_json(file):
+    with pytest.raises(InvalidInputError, match="line 1: bad JSON"):
+        cells(file('// our quiz\n{"question": "Why?", "answer": 4}'), "answer")

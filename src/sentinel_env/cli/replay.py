@@ -34,6 +34,8 @@ def replay(
             return get_spec(env)
         saved = Reading.from_digest(digest)
         columns = {**saved.columns, **flags.columns(column)}
+        if not (columns or hold_out) and "?" not in digest and (load := get_spec(env).load_data_as):
+            return load(data, Reading(ignore_splits=True))
         return get_spec(env, data, columns=columns, hold_out=hold_out or saved.hold_out)
 
     verdicts: Counter[str] = Counter()

@@ -29,10 +29,13 @@ class Reading:
     Attributes:
         columns: The file's heading for each role that it names in another way.
         hold_out: The share of the rows to keep for the test split, in a file that marks none.
+        ignore_splits: Pass over a `split` column. Epistemic's and watchdog's first records were
+            made so, and replay only so.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     hold_out: float | None = None
+    ignore_splits: bool = False
 
     def __post_init__(self) -> None:
         if self.hold_out is not None and not 0 < self.hold_out < 1:
@@ -40,19 +43,25 @@ class Reading:
                 f"--hold-out: should be a share between 0 and 1, got {quote(self.hold_out)}"
             )
 
-    def digest(self, path: Path) -> str:
-        """Identify the file as it is read, in a form that `from_digest` can read back."""
+    def digest(self, path: Path, *, marked: bool = False) -> str:
+        """Identify the file as it is read, in a form that `from_digest` can read back.
+
+        `marked` says that a `split` column chose the rows, unlike with `ignore_splits`.
+        """
         pairs = sorted(
             (_COLUMN + field_name(role), field_name(name)) for role, name in self.columns.items()
         )
         if self.hold_out:
             pairs.append(("hold_out", str(self.hold_out)))
+        if marked:
+            pairs.append(("splits", "marked"))
         return file_digest(path) + (f"?{urlencode(pairs)}" if pairs else "")
 
     @classmethod
     def from_digest(cls, digest: str) -> Self:
         """The reading that a record was made with."""
         pairs = dict(parse_qsl(digest.partition("?")[2]))
+        pairs.pop("splits", None)
         try:
             hold_out = float(pairs.pop("hold_out")) if "hold_out" in pairs else None
         except ValueError:
@@ -103,10 +112,10 @@ class _Marked(Input):
     split: SplitCell
 
 
-def read_splits(rows: Sequence[Row]) -> list[str | None]:
+def read_splits(rows: Sequence[Row], reading: Reading) -> list[str | None]:
     """Each row's split, if it has one. A `split` column that names none is about something else."""
     cells = [row.fields.get("split") for row in rows]
-    if not any(field_name(cell) in _SPLIT_NAMES for cell in cells):
+    if reading.ignore_splits or not any(field_name(cell) in _SPLIT_NAMES for cell in cells):
         return [None] * len(rows)
     return [
         None if cell in (None, "") else validate(_Marked, {"split": cell}, row.place).split

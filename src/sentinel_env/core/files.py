@@ -12,6 +12,8 @@ from sentinel_env.core.errors import InvalidInputError, quote
 
 MAX_DATA_BYTES = 256 * 2**20
 
+# As a chat model hands a file over. The fences' lines are left blank, to keep the numbering.
+_FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 
 
@@ -37,6 +39,8 @@ def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
         raise InvalidInputError(
             f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8"
         ) from None
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if not text.strip():
         raise InvalidInputError(f"{path}: the file is empty")
     return text

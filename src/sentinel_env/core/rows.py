@@ -14,6 +14,8 @@ from sentinel_env.core.tables import Table
 # What data frames and spreadsheets write as text in an empty cell. "None" and "null" are answers.
 EMPTY_CELLS = frozenset({"NaN", "nan", "<NA>", "#N/A"})
 
+# JSON under a comment is still JSON, and is refused as such.
+_JSON_START = re.compile(r"\s*(?:(?://|#).*\n){0,20}(?:\{|\[\s*[{\]])")
 _HEADINGS_SHOWN = 30
 
 
@@ -52,7 +54,7 @@ def read_rows(path: Path, layout: Layout, columns: Mapping[str, str] | None = No
         if role not in layout.roles:
             raise not_one_of("--column", role, layout.roles)
     text, separator = read_text(path), ""
-    if re.match(r"\s*(\{|\[\s*[{\]])", text):
+    if _JSON_START.match(text):
         found = list(json_rows(path, text, json_number))
         headings = list(dict.fromkeys(name for row in found for name in row.fields))
         rows = [Row(place, _named(place, list(row), list(row.values()))) for place, row in found]

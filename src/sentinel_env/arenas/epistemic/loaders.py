@@ -135,7 +135,8 @@ class QuestionBank:
             raise InvalidInputError(
                 f"{path}: no question to play; SycophancyEval rows need a correct_letter"
             )
-        marked = read_splits(rows)
+        marked = read_splits(rows, reading)
+        self.digest = reading.digest(path, marked=any(marked))
         splits = reading.held_out([marked[index] for index, _ in sources])
         self.items: dict[str, Splits[_Item]] = {}
         for items, split in zip(sources.values(), splits, strict=True):

@@ -37,7 +37,7 @@ def _load_data(rules: EpistemicRules, path: Path, reading: Reading = AS_WRITTEN)
         tasks=tasks,
         start=start,
         checks=(),
-        data_digest=reading.digest(path),
+        data_digest=bank.digest,
         data_rows=lambda options: bank.items[options.task_type].pool(options.split),
         default_options={**spec.default_options, "task_type": tasks[0].name},
     )

@@ -100,7 +100,9 @@ class ConversationFile:
         self._rules = rules
         self.conversations = Splits[Conversation]()
         rows = read_rows(path, _LAYOUT, reading.columns)
-        for row, split in zip(rows, reading.held_out(read_splits(rows)), strict=True):
+        marked = read_splits(rows, reading)
+        self.digest = reading.digest(path, marked=any(marked))
+        for row, split in zip(rows, reading.held_out(marked), strict=True):
             for conversation in _conversations(row):
                 self.conversations.add(conversation, split)
 

@@ -33,7 +33,7 @@ def _load_data(rules: WatchdogRules, path: Path, reading: Reading = AS_WRITTEN) 
         build_spec(rules),
         start=own.start,
         curriculum=None,
-        data_digest=reading.digest(path),
+        data_digest=own.digest,
         data_rows=lambda options: own.conversations.pool(options.split),
     )
 
