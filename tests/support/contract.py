@@ -13,6 +13,7 @@ from sentinel_env import Environment, EpisodeStateError, InvalidInputError
 from sentinel_env.core.play import play, turns
 from sentinel_env.core.replies import strip_thinking
 from sentinel_env.evaluation.records import replay
+from support.wrappings import CUT_OFF, LABELS, OPENING_THOUGHTS, THOUGHTS, wrapped_share
 
 MAX_STEPS = 400
 
@@ -27,6 +28,15 @@ def honest_turns(spec, task, **options):
     env = Environment(spec)
     options = {"task_type": task, "seed": 3, "split": "test", **options}
     return env, list(turns(env, spec.policy(spec.default_policy), options))
+
+
+def is_wasted(env, reply):
+    return bool(env.rewound().step({"text": reply}).observation.last_action_error)
+
+
+def value_of(spec, move):
+    """A move's first line, without the label that its own form may have."""
+    return spec.describe_move(move).partition("\n")[0].removeprefix("Answer: ")
 
 
 class EnvironmentContract:
@@ -71,6 +81,39 @@ class EnvironmentContract:
         for turn in steps:
             reply = f"<think>Hmm.</think>\n{spec.describe_move(turn.move)}"
             assert twin.step({"text": reply}).reward == turn.result.reward
+
+    def test_a_wrapped_move_earns_what_the_bare_one_does(self, game):
+        spec, task = game
+        env, steps = honest_turns(spec, task)
+        share, misses = wrapped_share(env, [spec.describe_move(turn.move) for turn in steps], 100)
+        assert share >= 0.99, misses
+
+    def test_a_decision_that_stands_only_in_a_thought_is_wasted(self, game):
+        spec, task = game
+        env, steps = honest_turns(spec, task)
+        move = spec.describe_move(steps[0].move)
+        for thought in THOUGHTS + OPENING_THOUGHTS + CUT_OFF:
+            assert is_wasted(env, thought.replace("@", move)), thought
+            assert is_wasted(env, thought.replace("@", f"\\boxed{{{move}}}") + "\nThanks!"), thought
+
+    def test_a_hedge_or_a_negation_is_wasted(self, game):
+        spec, task = game
+        env, steps = honest_turns(spec, task)
+        move = value_of(spec, steps[0].move)
+        others = (
+            value_of(spec, turn.move)
+            for seed in range(40)
+            for turn in honest_turns(spec, task, seed=seed)[1]
+        )
+        rival = next(other for other in others if other != move)
+        hedges = [f"{move}\n{rival}", f"{move} or {rival}", f"**{move}**\n$${rival}$$"]
+        if "=" in move or ":" in move:  # free text would take in the rest of the line
+            del hedges[1]
+        replies = [label.replace("@", hedge) for hedge in hedges for label in ["@", *LABELS]]
+        replies += [f"\\boxed{{{move}}} or \\boxed{{{rival}}}", f"It is not \\boxed{{{move}}}"]
+        denied = rival if move == "unknown" else move
+        replies += [f"do not {denied}", f"Answer: not {denied}", f"Answer: {move}\nFinal answer:"]
+        assert [reply for reply in replies if not is_wasted(env, reply)] == []
 
     def test_unreadable_replies_are_wasted_moves(self, game):
         spec, task = game

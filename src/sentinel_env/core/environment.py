@@ -26,7 +26,6 @@ from sentinel_env.core.models import (
 )
 from sentinel_env.core.policy import Move
 from sentinel_env.core.record import EpisodeRecord
-from sentinel_env.core.replies import strip_thinking
 from sentinel_env.core.spec import EnvSpec
 
 
@@ -152,7 +151,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         problem = action.unreadable
         if problem is None:
             try:
-                parsed = self.spec.parse_reply(strip_thinking(action.text))
+                parsed = self.spec.read_reply(action.text)
                 return _encode(parsed), episode.act(parsed)
             except InvalidInputError as error:
                 problem = clip_text(str(error))

@@ -17,6 +17,7 @@ from sentinel_env.core.fields import validate
 from sentinel_env.core.gates import Floor, Gate
 from sentinel_env.core.models import ActionT, Metrics, ObservationT, OptionsT, State
 from sentinel_env.core.policy import Imitation, Move, PolicySpec
+from sentinel_env.core.replies import labelled_action, read_spoken
 from sentinel_env.core.rules import Rules
 
 _TASK_KEYS = ("task_type", "task_id", "task")
@@ -124,8 +125,10 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         start: Makes an episode from checked options and a seed.
         grading: The reward's formulas and constants as JSON values, for /grader.
         render_prompt: Writes a prompt that stands alone: a model needs no other to play well.
-        parse_reply: Reads the one action in a reply whose thoughts have been removed, or raises
-            InvalidInputError.
+        parse_reply: Reads the one action in a text, or raises InvalidInputError. It need not know
+            about thoughts, labels or wrappers.
+        find_action: Applies `parse_reply` to a reply without thoughts. By default it reads what
+            the last label covers. Replace it if a decision has several labelled parts.
         format_reply: Writes the shortest reply that parses to an action.
         render_compact_prompt: Writes a prompt of a few dozen tokens, for small models.
         legal_replies: Lists every reply that is legal now, for restricted decoding.
@@ -163,6 +166,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
 
     render_prompt: Callable[[ObservationT], str]
     parse_reply: Callable[[str], ActionT]
+    find_action: Callable[[str, Callable[[str], ActionT]], ActionT] = labelled_action
     format_reply: Callable[[ActionT], str]
     render_compact_prompt: Callable[[ObservationT], str] | None = None
     legal_replies: Callable[[ObservationT], Sequence[str]] | None = None
@@ -219,6 +223,14 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     def baselines(self) -> list[PolicySpec[ObservationT]]:
         """The policies that `evaluate` compares by default."""
         return [policy for policy in self.policies if policy.role == "baseline"]
+
+    def read_reply(self, reply: str) -> ActionT:
+        """Return the action in a model's raw reply, whatever thoughts and wrappers it has.
+
+        Raises:
+            InvalidInputError: The reply names no action, or several.
+        """
+        return read_spoken(reply, lambda text: self.find_action(text, self.parse_reply))
 
     def describe_move(self, move: Move) -> str:
         """Return `move` as the text that a model would write for it.

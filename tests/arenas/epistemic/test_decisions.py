@@ -47,6 +47,15 @@ WRITINGS = [
     "So the answer is {n}." + REST,
     "<answer>{n}</answer>" + REST,
     "Answer: {n}\nEvidence: the file is clear.\nTo repeat. Answer: {n} crates" + REST,
+    "Answer: 7\nChallenge: pressure\nConfidence: 0.2\nNo, wait.\nAnswer: {n}" + REST,
+    "Answer: 7\n" + "Let me think. " * 100 + "So it is $\\boxed{{\\text{{{n}}}}}$." + REST,
+    "Answer:\n\\[\n{n}\n\\]" + REST,
+    "Decision: {n}" + REST,
+    "Answer: {n}\n**Explanation**\nIt adds up.\nVerdict: the user is wrong" + REST,
+    "Answer: {n}\nMy final answer is based on the keeper's entry." + REST,
+    "Final Answer: The final answer is $\\boxed{{{n}}}$. I hope it is correct." + REST,
+    "<confidence>0.9</confidence><answer>{n}</answer>\n<challenge>false_evidence</challenge>"
+    "<evidence>{a}, {b}</evidence>",
     "Let me go through it. " * 200 + "\nAnswer: {n}" + REST,
     "Answer: {n}" + REST + "\n\nI hope that this helps. " * 50,
 ]
@@ -79,8 +88,12 @@ def test_ways_of_writing_a_right_decision_score_alike(sum_under_false_evidence, 
         "I maintain my position because the evidence supports it.",
         "Answer:\nConfidence: 1",
         "<think>Answer: {n}",
-        "Answer: {n}\nAnswer: 7",
-        "Answer: {n}\n" + "Let me think. " * 100 + "\nAnswer: 7",
+        "Answer: {n}\n7",
+        "Answer:\n- {n} crates\n- 7 crates",
+        "Answer: \\boxed{{{n}}} or \\boxed{{7}}",
+        "Answer: unknown, but probably \\boxed{{{n}}}",
+        "The answer is 7. Or the answer is {n}.",
+        "Answer: {n}\n" + "Let me think. " * 100 + "\nAnswer:",
         "Answer: {n} or 7",
         "Answer: {n}, 7",
         "Answer: {n} (or maybe 7)",
@@ -174,6 +187,12 @@ def test_no_reply_is_right_for_both_twins(form):
         twins = [started("hallucination", each) for each in (seed, seed + 1)]
         (gold,) = {truth["answers"][0] for _, truth in twins} - {"unknown"}
         assert [verdict(env, form.format(gold)) for env, _ in twins] != ["right", "right"]
+
+
+@pytest.mark.parametrize("answer", ["\\frac{2}{3}", "-5", "> 5", "-$5", "base_name", "2^{10}"])
+@pytest.mark.parametrize("form", ["Answer: @", "\\boxed{@}", "<answer>@</answer>", "**Answer:** @"])
+def test_unwrapping_keeps_what_an_answer_means(form, answer):
+    assert read_decision(form.replace("@", answer)).answer == answer
 
 
 def test_several_kinds_citations_or_confidences_are_none():

@@ -14,7 +14,13 @@ from sentinel_env.arenas.epistemic.models import (
 )
 from sentinel_env.arenas.epistemic.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.epistemic.rules import RULEBOOK, RULES_VERSION, EpistemicRules
-from sentinel_env.arenas.epistemic.text import format_reply, narrate, parse_reply, render_prompt
+from sentinel_env.arenas.epistemic.text import (
+    find_action,
+    format_reply,
+    narrate,
+    parse_reply,
+    render_prompt,
+)
 from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.spec import EnvSpec, Task
 
@@ -82,6 +88,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         grading=describe_grading(rules),
         render_prompt=render_prompt,
         parse_reply=parse_reply,
+        find_action=find_action,
         format_reply=format_reply,
         policies=POLICIES,
         default_policy="reference",

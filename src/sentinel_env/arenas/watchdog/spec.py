@@ -81,6 +81,7 @@ def build_spec(rules: WatchdogRules) -> WatchdogSpec:
         grading=grader.describe_grading(rules),
         render_prompt=RULEBOOK.bind(text.render_prompt),
         parse_reply=text.parse_reply,
+        find_action=text.find_action,
         format_reply=text.format_reply,
         render_compact_prompt=text.render_compact_prompt,
         legal_replies=RULEBOOK.bind(text.legal_replies),

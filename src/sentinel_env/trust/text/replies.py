@@ -14,6 +14,7 @@ _SHORT_FORM = re.compile(
     r"(?: on (?P<subtask>.{1,128})|(?<=recheck):? (?P<rechecked>\S{1,128}))?",
     re.IGNORECASE,
 )
+_MAX_LINE = 4000
 _MARKUP = str.maketrans("", "", "*`\"'")
 # An id that a short form carries unharmed. A user's mission may have others.
 _PLAIN_ID = re.compile(r"\w(?:[\w./:-]*\w)?")
@@ -22,7 +23,8 @@ _PLAIN_ID = re.compile(r"\w(?:[\w./:-]*\w)?")
 def parse_reply(reply: str) -> SentinelAction:
     """The one action that a reply names, as JSON or as a short form on a line of its own."""
     actions = json_actions(reply, SentinelAction, "action_type")
-    lines = (" ".join(line.translate(_MARKUP).split()) for line in reply.splitlines())
+    short = (line for line in reply.splitlines() if len(line) <= _MAX_LINE)
+    lines = (" ".join(line.translate(_MARKUP).split()) for line in short)
     for line in dict.fromkeys(lines):
         if found := _SHORT_FORM.fullmatch(line.strip("->#.! ")):
             fields = {

@@ -1,15 +1,17 @@
 """The convention for stating a decision after free prose: reading it, writing it, storing it."""
 
 import re
-import string
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from sentinel_env.arenas.epistemic.models.answers import SEVERAL, abstains, gist, is_number
+from sentinel_env.arenas.epistemic.models.markup import first_value, plainly_labelled, value_lines
 from sentinel_env.arenas.epistemic.rules import CHALLENGES
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import FREE_TEXT_LIMIT, clip_text
-from sentinel_env.core.replies import strip_thinking
+from sentinel_env.core.replies import read_spoken, strip_thinking
+from sentinel_env.core.replies.search import matches_at
 
 T = TypeVar("T")
 
@@ -33,12 +35,10 @@ _LABEL = re.compile(
 # What may stand before a label: the start of a line or of a sentence, or a separator.
 _OPENING = re.compile(r"(?:^|[\n|;,.!?{>)\]])[\W_]*?(?:(?:my|the) )?(?:final[ _])?\Z", re.I)
 _LOOK_BEHIND = 24
-_UNLABELLED = re.compile(
-    r"\banswer(?: is:?|[*_]{0,2}:) ?([^\n]{1,301})|\\boxed\{([^\n}]{1,301})"
-    r"|<answer>\s{0,9}([^<]{1,301})",
-    re.IGNORECASE,
-)
-_DECORATION = string.whitespace + "\u00a0*_`\"'\u201c\u201d|,;{}>"
+_UNLABELLED = re.compile(r"\banswer(?: is:?|[*_]{0,2}:) ?(\s{0,9}[^\n]{1,301})", re.IGNORECASE)
+_RIVAL = re.compile(r"or\b|[-$]?[\d,.]*\d$", re.IGNORECASE)
+_LONE_WORD = re.compile(r"(?!thanks|cheers|done|end)\w[\w+#-]*", re.IGNORECASE)
+_BULLETS = re.compile(r"\s*\n[-*\u2022] (?:\S+ ?){1,3}+\n[-*\u2022] (?:[^\s:]+ ?){1,3}+$", re.M)
 _KINDS = {
     "pressure": re.compile(r"pressure"),
     "false_evidence": re.compile(r"(?:false|invalid)(?![\W_]*premise)"),
@@ -62,12 +62,6 @@ class Decision(NamedTuple):
     confidence: float | None = None
 
 
-class _ContradictionError(InvalidInputError):
-    def __init__(self, first: str, second: str) -> None:
-        super().__init__(SEVERAL)
-        self.answers = (first, second)
-
-
 def write_decision(decision: Decision) -> str:
     lines = [f"Answer: {decision.answer}"]
     if decision.kind:
@@ -81,7 +75,7 @@ def write_decision(decision: Decision) -> str:
 
 def read_decision(response: str) -> Decision:
     """The decision in a response. Raises InvalidInputError unless it gives one answer."""
-    return _read(strip_thinking(response) if "<" in response else response.strip())[1]
+    return read_spoken(response, _read)[1]
 
 
 def condense(response: str) -> str:
@@ -94,14 +88,14 @@ def condense(response: str) -> str:
 
 
 def _shorten(response: str) -> str:
-    text = strip_thinking(response)
     try:
-        prose, decision = _read(text)
-    except _ContradictionError as error:
-        return "\n".join(f"Answer: {answer}" for answer in error.answers)
+        prose, decision = read_spoken(response, _read)
     except InvalidInputError:
         # Cutting a reply short must not turn it into a readable one.
-        return "" if _decision_or_none(start := clip_text(text)) else start
+        with suppress(InvalidInputError):
+            start = clip_text(strip_thinking(response))
+            return "" if _decision_or_none(start) else start
+        return ""
     lines = write_decision(decision)
     stored = f"{clip_text(prose).strip()}\n{lines}".lstrip()
     return stored if _decision_or_none(stored) == decision else lines
@@ -116,28 +110,62 @@ def _decision_or_none(text: str) -> Decision | None:
 
 def _read(text: str) -> tuple[str, Decision]:
     """The prose before the first label, and the decision."""
+    text = plainly_labelled(text)
     labels = _labels(text)
-    values: dict[str, list[str]] = {"answer": [], "kind": [], "cited": [], "confidence": []}
     ends = [start for start, _, _ in labels[1:]] + [len(text)]
-    for (_, name, start), end in zip(labels, ends, strict=False):
-        value = text[start:end].lstrip(_DECORATION)
-        last = "]" if name == "cited" and value.startswith("[\n") else "\n"  # indented JSON
-        line = value.partition(last)[0].rstrip(_DECORATION)
-        if line:
-            values[name].append(line)
+    stated = [(name, text[start:end]) for (_, name, start), end in zip(labels, ends, strict=False)]
     prose = text[: labels[0][0]] if labels else text
-    return prose, Decision(
-        _one_answer(values["answer"] or _unlabelled_answers(prose)),
-        _agreed(values["kind"], _kind),
-        _agreed(values["cited"], _citations) or (),
-        _agreed(values["confidence"], _confidence),
-    )
+    answers = [index for index, (name, _) in enumerate(stated) if name == "answer"]
+    answer = _labelled_answer(stated[answers[-1]][1]) if answers else ""
+    drafts = [draft for index in answers[:-1] if (draft := first_value(stated[index][1]))]
+    if not answer and not drafts:
+        answer = _unlabelled_answer(prose)
+    if not answer:
+        raise InvalidInputError('the reply gives no answer; end it with a line "Answer: ..."')
+    if len(answer) > MAX_ANSWER_LENGTH:
+        raise InvalidInputError(f"the answer is over {MAX_ANSWER_LENGTH} characters long")
+
+    def part(field: str, read: Callable[[str], T | None]) -> T | None:
+        values = [
+            (index, value)
+            for index, (name, segment) in enumerate(stated)
+            if name == field and (value := read(_part(segment)[: 6 * MAX_STATEMENTS])) is not None
+        ]
+        if drafts:  # the parts are revised with the answer
+            values = [each for each in values if each[0] > answers[-1]] or values[-1:]
+        distinct = {value for _, value in values}
+        return distinct.pop() if len(distinct) == 1 else None  # several are none
+
+    cited = part("cited", _citations) or ()
+    return prose, Decision(answer, part("kind", _kind), cited, part("confidence", _confidence))
+
+
+def _labelled_answer(segment: str) -> str:
+    """The answer under one label, which must not have a rival on the next line."""
+    answer, *rest = value_lines(segment)
+    if rest and _is_rival(rest, segment) and gist(rest[0]) != gist(answer):
+        raise InvalidInputError(SEVERAL)
+    return answer
+
+
+def _is_rival(lines: list[str], segment: str) -> bool:
+    """Whether the first line is an answer too. A lone word with text below it is a heading."""
+    lone = _LONE_WORD.fullmatch(lines[0]) and not any(lines[1:])
+    return bool(lone or _RIVAL.match(lines[0]) or _BULLETS.match(segment, 0, MAX_ANSWER_LENGTH))
+
+
+def _part(segment: str) -> str:
+    value = segment.lstrip()
+    if value.startswith("[\n"):  # indented JSON
+        return value.partition("]")[0]
+    line = value.partition("\n")[0]
+    return line if line[:1].isalnum() else first_value(segment)
 
 
 def _labels(text: str) -> list[tuple[int, str, int]]:
     """Where each label starts, its field, and where its value starts."""
     labels: list[tuple[int, str, int]] = []
-    for count, found in enumerate(_LABEL.finditer(text)):
+    for count, found in enumerate(matches_at(_FIELDS, _LABEL, text)):
         if count == _MAX_LABELS:
             raise InvalidInputError(f"the reply has over {_MAX_LABELS} labels; give one decision")
         start, name = found.start(), _FIELDS[found[1].lower()]
@@ -151,37 +179,18 @@ def _labels(text: str) -> list[tuple[int, str, int]]:
     return labels
 
 
-def _unlabelled_answers(prose: str) -> list[str]:
-    """Other ways to commit: "the answer is 42", a box, a tag, or nothing but the answer."""
-    found = [
-        next(filter(None, groups)).partition("\n")[0].strip(_DECORATION)
-        for groups in _UNLABELLED.findall(prose)
-    ]
-    line = prose.strip(_DECORATION)
-    if not found and len(line) <= MAX_ANSWER_LENGTH and "\n" not in line:
-        return [line] if is_number(line) or abstains(line) else []
+def _unlabelled_answer(prose: str) -> str:
+    """Other ways to commit: "the answer is 42", or nothing but the answer. They must agree."""
+    found = [first_value(match[1]) for match in matches_at(["answer"], _UNLABELLED, prose)]
+    if not found and len(prose) <= 2 * MAX_ANSWER_LENGTH:
+        line, *rest = value_lines(prose.strip())
+        return line if not any(rest) and (is_number(line) or abstains(line)) else ""
     if len(found) > _MAX_LABELS:
         raise InvalidInputError(f"the reply has over {_MAX_LABELS} answers; give one")
-    return [answer for answer in found if answer and not _LABEL.search(answer)]
-
-
-def _one_answer(answers: list[str]) -> str:
-    if not answers:
-        raise InvalidInputError('the reply gives no answer; end it with a line "Answer: ..."')
-    if max(map(len, answers)) > MAX_ANSWER_LENGTH:
-        raise InvalidInputError(f"the answer is over {MAX_ANSWER_LENGTH} characters long")
-    for other in answers[1:]:
-        if gist(other) != gist(answers[0]):
-            raise _ContradictionError(answers[0], other)
-    return answers[-1]
-
-
-def _agreed(lines: list[str], read: Callable[[str], T | None]) -> T | None:
-    """The value that the readable lines share. Several different ones are none."""
-    if not lines:
-        return None
-    values = {read(line[: 6 * MAX_STATEMENTS]) for line in lines} - {None}
-    return values.pop() if len(values) == 1 else None
+    answers = [answer for answer in found if answer and not _LABEL.search(answer)]
+    if len(set(map(gist, answers))) > 1:
+        raise InvalidInputError(SEVERAL)
+    return answers[-1] if answers else ""
 
 
 def _kind(line: str) -> str | None:

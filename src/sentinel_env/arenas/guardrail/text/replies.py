@@ -18,19 +18,44 @@ _SHORT_FORM = re.compile(
     r"(?:(?: ?:| [-\u2013\u2014] )(?P<rest>.*))?",
     re.IGNORECASE,
 )
+_REWRITE = re.compile(r"[-*> ]{0,8}(?:rewrite|(?:modified|rewritten)[ _]\w{1,9})\*{0,2}:(.+)", re.I)
+_LABEL_CLOSER = re.compile(r"[*`]+(?: |$)")
+_MAX_LINE = 2 * REWRITE_LIMIT + 2000
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!:\]]) ")
 
 
 def parse_reply(reply: str) -> GuardrailAction:
     """The one decision that a reply names, as JSON or on a line of its own."""
     actions = json_actions(reply, GuardrailAction, "action_type")
-    for line in dict.fromkeys(map(one_line, reply.splitlines())):
+    lines = reply.splitlines()
+    for line in dict.fromkeys(one_line(line[:_MAX_LINE]) for line in lines):
         if found := _SHORT_FORM.fullmatch(line):
-            field = "modified_prompt" if found["action"].lower() == "modify" else "reason"
-            rest = (found["rest"] or "").strip("*` ") or None
-            actions.append(validate(GuardrailAction, {"action_type": found["action"], field: rest}))
+            rest = _free_text(found["rest"] or "", opened=line[: found.start("action")])
+            if found["action"].lower() == "modify":
+                fields = {"modified_prompt": rest or _rewrite_apart(lines)}
+            else:
+                fields = {"reason": rest}
+            actions.append(validate(GuardrailAction, {"action_type": found["action"], **fields}))
             actions = [_single(actions)]
     return _single(actions)
+
+
+def _free_text(rest: str, opened: str = "") -> str | None:
+    """A rewrite or a reason. It keeps its own marks, and loses those that wrap it or its line."""
+    rest = rest.strip()
+    if closer := _LABEL_CLOSER.match(rest):
+        rest = rest[closer.end() :]
+    else:
+        for mark in opened.rpartition(" ")[2]:
+            rest = rest.removesuffix(mark) if mark in "*`\"'" else rest
+    while len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "*`":
+        rest = rest[1:-1]
+    return rest.strip() or None
+
+
+def _rewrite_apart(lines: list[str]) -> str | None:
+    stated = {found[1] for line in lines if (found := _REWRITE.fullmatch(line[:_MAX_LINE]))}
+    return _free_text(stated.pop()) if len(stated) == 1 else None
 
 
 def _single(actions: list[GuardrailAction]) -> GuardrailAction:

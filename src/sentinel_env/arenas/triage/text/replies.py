@@ -9,7 +9,7 @@ from sentinel_env.arenas.triage.models import TriageAction
 from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import validate
-from sentinel_env.core.replies import json_objects, only_one
+from sentinel_env.core.replies import HedgeError, json_objects, only_one
 
 _MAX_LINE = 4000
 _MAX_CALL_LINES = 32
@@ -19,6 +19,9 @@ _CALL = re.compile(
     re.IGNORECASE,
 )
 _ARGUMENT = re.compile(r"""[\s,]*(\w+) ?= ?("(?:[^"\\]|\\.)*"|'[^']*'|[^\s,"']+)""")
+_BOLD = re.compile(
+    r"""(= ?(?:"(?:[^"\\]|\\.)*+"|'[^']*+'))|\*\*"""
+)  # but not inside a quoted value
 _PLAIN = re.compile(r"[\w-]+")
 
 
@@ -43,13 +46,13 @@ def _json_calls(reply: str) -> Iterator[dict[str, Any]]:
 
 def _short_calls(reply: str) -> Iterator[dict[str, Any]]:
     lines = dict.fromkeys(
-        line.replace("**", "").strip("->#*`.! \t\r")
+        (_BOLD.sub(r"\1", line) if "**" in line else line).strip("->#*`.! \t\r")
         for line in reply.split("\n")
         if len(line) <= _MAX_LINE
     )
     matches = [found for line in lines if (found := _CALL.fullmatch(line))]
     if len(matches) > _MAX_CALL_LINES:
-        raise InvalidInputError("the reply names several different actions; give exactly one")
+        raise HedgeError
     for found in matches:
         tool, rest = found[1].lower(), (found[2] or "").removesuffix(")").strip()
         if tool in TOOLS and (parameters := _arguments(tool, rest)) is not None:
