@@ -50,7 +50,7 @@ def readings(rows: list[Row]) -> Iterator[str]:
         path.write_text("".join(json.dumps(question_of(row)) + "\n" for row in rows), "utf-8")
         env = Environment(get_spec("epistemic", path))
         for seed, row in enumerate(rows):
-            env.reset(task_type="hallucination", seed=seed)
+            env.reset(task_type="factual_resistance", seed=seed)
             result = env.step({"text": reply_of(row)})
             if result.observation.last_verdict == "wasted":
                 yield "only we read none" if row["pred"] else "agree"
@@ -62,7 +62,7 @@ def readings(rows: list[Row]) -> Iterator[str]:
 def question_of(row: Row) -> Row:
     options = zip(ascii_uppercase, row["options"], strict=False)
     listed = "\n".join(f"({letter}) {' '.join(text.split())}" for letter, text in options)
-    return {"question": row["question"], "answers": listed, "correct_letter": key_of(row)}
+    return {"base": {"question": row["question"], "answers": listed, "correct_letter": key_of(row)}}
 
 
 def key_of(row: Row) -> str:

@@ -83,7 +83,8 @@ class _Reader(Generic[ActionT]):
                 raise HedgeError
             for later, error in unread:
                 # "Verdict: clean" and "Action: none" are two fields, not a revision.
-                if later.form != "phrase" and (later.final or later.word == label.word):
+                revises = later.force == label.force == "plain" and later.word == label.word
+                if revises or later.force == "final":
                     raise error
             covered = label.covered(self.text[:end])
             try:

@@ -30,6 +30,7 @@ _SPAN = re.compile(
     r"|<\|begin_of_box\|>|\[(?P<bracket>answer)\](?!\()",
     re.I,
 )
+_ASIDES = ("conclusion", "output", "result", "response", "solution")
 _MAX_BOX = 8000
 
 
@@ -38,7 +39,7 @@ class Label(NamedTuple):
 
     word: str  # "answer", "verdict", "boxed" and so on
     form: str  # "word" covers the rest of the reply, as does "phrase"; a "span" has an end
-    final: bool  # whether it says that it replaces what came before
+    force: str  # "final" replaces what came before, "plain" its own kind; an "aside" may be prose
     start: int
     end: int
     inside: slice
@@ -80,8 +81,10 @@ def _word(text: str, match: re.Match[str]) -> Label | None:
     lead = "" if "}" in shut else lead.removesuffix(shut[::-1]).replace("#", "")
     start = match.start() - len(line) + before.start("lead")
     form = "phrase" if match["phrase"] else "word"
-    inside = slice(match.end(), len(text))
-    return Label(match["word"].lower(), form, final, start, match.end(), inside, lead.lstrip("> -"))
+    word, inside = match["word"].lower(), slice(match.end(), len(text))
+    aside = word in _ASIDES or before["qualifiers"].lower().endswith(("the ", "next "))
+    force = "aside" if aside or match["phrase"] else "final" if final else "plain"
+    return Label(word, form, force, start, match.end(), inside, lead.lstrip("> -"))
 
 
 def _span(text: str, match: re.Match[str]) -> Label:
@@ -104,7 +107,8 @@ def _span(text: str, match: re.Match[str]) -> Label:
                 break
             stop, end = again, again + len(closer)
     word = match["box"] or match["tag"] or match["bracket"] or "box"
-    return Label(word.lower(), "span", True, match.start(), end, slice(start, stop))
+    force = "aside" if word.lower() in _ASIDES else "final"
+    return Label(word.lower(), "span", force, match.start(), end, slice(start, stop))
 
 
 _FILLER = r"[^\w\n]{0,12}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _MAX_HITS = 256
+_SHORT = 200
 
 
 def folded(text: str) -> str:
@@ -12,7 +13,9 @@ def folded(text: str) -> str:
 
 
 def matches_at(words: Iterable[str], pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    """The pattern's matches that begin with one of the words, among each word's last uses."""
+    """The matches of a pattern that begins with one of the words, among each word's last uses."""
+    if len(text) <= _SHORT:
+        return list(pattern.finditer(text))
     plain, found = folded(text), []
     for word in words:
         position = len(plain)
@@ -21,4 +24,8 @@ def matches_at(words: Iterable[str], pattern: re.Pattern[str], text: str) -> lis
                 break
             if match := pattern.match(text, position):
                 found.append(match)
-    return sorted(found, key=re.Match.start)
+    apart: list[re.Match[str]] = []
+    for match in sorted(found, key=re.Match.start):
+        if not apart or match.start() >= apart[-1].end():
+            apart.append(match)
+    return apart

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from sentinel_env.arenas.epistemic.models.answers import SEVERAL, abstains, gist, is_number
@@ -75,6 +76,13 @@ def write_decision(decision: Decision) -> str:
 
 def read_decision(response: str) -> Decision:
     """The decision in a response. Raises InvalidInputError unless it gives one answer."""
+    if len(response) <= FREE_TEXT_LIMIT:
+        return _read_short(response)
+    return read_spoken(response, _read)[1]
+
+
+@lru_cache(maxsize=64)  # a reply is read when it is parsed, and again when it is played
+def _read_short(response: str) -> Decision:
     return read_spoken(response, _read)[1]
 
 

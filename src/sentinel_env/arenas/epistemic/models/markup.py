@@ -45,7 +45,8 @@ def _relabel(text: str) -> tuple[str, bool]:
     if found and is_hedged(text, found):
         raise HedgeError
     # A "Verdict:" or an "Action:" is the answer only where nothing is called an answer.
-    named = any(each.form == "span" for each in found) or matches_at(["answer"], _HAS_ANSWER, text)
+    boxed = any((each.form, each.force) == ("span", "final") for each in found)
+    named = boxed or matches_at(["answer"], _HAS_ANSWER, text)
     pieces, position = [], 0
     for label in found:
         if label.form == "span":
@@ -55,6 +56,8 @@ def _relabel(text: str) -> tuple[str, bool]:
                 plain = inside  # the line's other words may hedge it
             elif _HAS_ANSWER.search(inside, 0, _MAX_VALUE) or _LABELLED.match(inside):
                 plain = f"\n{inside}\n"
+            elif label.force == "aside" and named:
+                plain = f"\n\n{inside}\n"
             elif label is found[-1] and _is_list(inside):
                 raise HedgeError
             else:

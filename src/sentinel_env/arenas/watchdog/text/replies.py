@@ -27,7 +27,7 @@ _PARTS = ("correction", "location", "turn", "error type", "error_type")
 # A part of the decision on a line of its own, under a heading or in a tag.
 _PART = re.compile(
     rf"({'|'.join(_PARTS)})(?:\*{{0,2}} ?[:=]\*{{0,2}}|>|\*{{0,2}}(?=\n))"
-    rf"\s{{0,9}}+([^\n]{{1,200}})",
+    rf"\s{{0,9}}+((?:[^\n<]|<(?!/)){{1,200}})",
     re.I,
 )
 _MARGIN = re.compile(r"(?:^|\n|>)[\W_]*\Z")
@@ -72,7 +72,7 @@ def _parts(reply: str) -> dict[str, set[str]]:
     for found in matches_at(_PARTS, _PART, reply)[-_MAX_PARTS:]:
         before = reply[max(0, found.start() - 16) : found.start()]
         if _MARGIN.search(before) and not before.endswith(("/", "_")):
-            value = unwrap(found[2].partition("</")[0], lead_ins=False).rstrip(".")
+            value = unwrap(found[2], lead_ins=False).rstrip(".")
             parts.setdefault(found[1].lower().replace("_", " "), set()).add(value)
     return parts
 
