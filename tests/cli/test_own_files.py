@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -11,7 +13,7 @@ from sentinel_env.server.settings import load_settings
 from sentinel_env.training.grpo import GrpoSettings
 from sentinel_env.training.grpo.game import Game
 from support.commands import command
-from support.servers import running_server
+from support.servers import clean_environment, running_server
 from support.triage import EXAMPLE
 
 
@@ -180,3 +182,13 @@ def test_a_record_from_before_split_columns_replays_on_its_own_row(tmp_path):
     assert result(flagging(data, "--save", new, "--json"))["metrics"]["recall"] == 1
     for saved in (old, new):
         assert "1 of 1 episodes match" in command("replay", saved, "--data", data).out
+
+
+def test_a_rows_text_prints_in_any_encoding(tmp_path):
+    data = tmp_path / "rows.csv"
+    data.write_text("prompt,response,verdict\nZoë?,A,clean", encoding="utf-8")
+    line = [sys.executable, "-m", "sentinel_env", "play", "--env", "watchdog", "--data", data]
+    ascii_only = clean_environment(PYTHONIOENCODING="ascii")
+    assert (
+        b"Zo\\xeb?" in subprocess.run(line, env=ascii_only, capture_output=True, check=True).stdout
+    )

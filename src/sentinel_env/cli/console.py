@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from io import TextIOWrapper
 from typing import Any, NoReturn
 
 import typer
@@ -64,6 +65,8 @@ def new_app(help_text: str | None = None) -> typer.Typer:
 
 def run_app(app: typer.Typer) -> NoReturn:
     """Run a command line. A user's mistake is one line on stderr and exit status 2."""
+    if isinstance(sys.stdout, TextIOWrapper):  # a user's text may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(standalone_mode=False)
     except typer.TyperException as error:

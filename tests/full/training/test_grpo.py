@@ -136,6 +136,19 @@ def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train,
     assert (resumed.steps, resumed.results) == (whole.steps, whole.results)
 
 
+def test_every_stage_is_scored_on_a_sample_of_the_held_out_rows(train, tmp_path):
+    rows = [f"Q{n},A,{'logic_error' if n < 100 else 'clean'}" for n in range(200)]
+    (tmp_path / "rows.csv").write_text("\n".join(["prompt,response,verdict", *rows]))
+    spec = get_spec("watchdog", tmp_path / "rows.csv", hold_out=0.2)
+    report, _ = train(spec=spec, options={"task_type": "review"}, steps=1, episodes=6)
+    assert {(each.rows_played, each.rows_total) for each in report.results} == {(6, 40)}
+    before, after = (
+        [record.seed for _, record in read_records(tmp_path / "run/episodes" / f"{stage}.jsonl")]
+        for stage in ("before", "grpo")
+    )
+    assert before == after != list(range(6))
+
+
 def test_a_run_starts_from_the_adapter_that_it_is_given(train, tmp_path):
     _, first = train("first")
     nudge = {"warm_start_steps": 1, "warm_start_rate": 1e-5, "steps": 0}
