@@ -24,7 +24,7 @@ dependencies:
   upload-api: [thumbnailer, photos-db]
   search-api: [photos-db]
 
-# Paste lines as "TIME LEVEL message". A line with no time continues the one above.
+# Paste lines as "TIME LEVEL message". An indented line continues the one above.
 logs:
   photo-web: |
     08:52:10 ERROR suggestions from search-api timed out; showing none
