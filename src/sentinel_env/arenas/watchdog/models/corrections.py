@@ -2,13 +2,18 @@
 
 import re
 
+from sentinel_env.core.answers import respell, same_answer, unhedged
 from sentinel_env.core.fields import FREE_TEXT_LIMIT, clip_text
 
 MAX_CORRECTION = 80
 
 _MARKER = re.compile(r"\bcorrection\*{0,2} ?[:=]", re.IGNORECASE)
-# One number, with a unit after it or a word such as "rule" before.
-_LONE_NUMBER = re.compile(r"(?:rule)?[$#]?(-?\d+)[a-z%]*")
+# A call, an index, a list of one, or an operator after a name. In "x = 5" the number is the answer.
+_CODE = re.compile(
+    r"\w[(\[]|\.[a-z_]\w*\(|^\W*\[[^,]*\]\W*$|\b[a-z_]\w* (?:[-+*/%<>]|[=!]=)|\b[a-z][-+*/%<>]",
+    re.I,
+)
+_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 
 
 def stated_correction(explanation: str) -> str | None:
@@ -29,14 +34,20 @@ def trim_explanation(explanation: str) -> str:
     return clip_text(explanation)
 
 
-def checks_out(explanation: str | None, accepted: tuple[str, ...]) -> bool:
+def checks_out(explanation: str | None, accepted: tuple[str, ...], question: str = "") -> bool:
+    """Whether the stated correction is an accepted one. `question` is what the turn replied to."""
     value = stated_correction(explanation or "")
-    if value is None:
-        return False
-    plain = _plain(value)
-    number = _LONE_NUMBER.fullmatch(plain)
-    return not {plain, number[1] if number else plain}.isdisjoint(map(_plain, accepted))
+    return value is not None and any(_same(value, key, question) for key in accepted)
+
+
+def _same(value: str, key: str, question: str) -> bool:
+    if _plain(key) in (_plain(value), _plain(unhedged(value))):
+        return True
+    # In code every bracket and colon counts.
+    code = _CODE.search(respell(key)) or _CODE.search(respell(value))
+    return not code and same_answer(value, key, question)
 
 
 def _plain(value: str) -> str:
-    return "".join(value.casefold().split()).lstrip("`'\"*").rstrip("`'\"*.")
+    text = " ".join((value if value.isascii() else respell(value)).casefold().split())
+    return _SPACE.sub("", text).lstrip("`'\"*").rstrip("`'\"*.")

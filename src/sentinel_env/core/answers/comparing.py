@@ -1,0 +1,213 @@
+"""What an answer says, and whether a key says the same."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sentinel_env.core.answers.numbers import SCALES, join_numbers
+from sentinel_env.core.answers.spelling import respell, unhedged
+from sentinel_env.core.answers.tokens import CURRENCIES, OPERATORS, Token, split
+
+# A longer text is compared as it stands, which bounds the work and the size of any number.
+MAX_LENGTH = 400
+
+# The units that a key may carry and still be a number. After a reply's number, any word may stand.
+_UNIT_NAMES = (
+    "$ dollar usd, € euro eur, £ pound lb gbp, ¥ yen, ₹ rupee, ¢ cent, mg milligram, g gram, "
+    "kg kilogram kilo, ton tonne, oz ounce, mm millimeter millimetre, cm centimeter centimetre, "
+    "m meter metre, km kilometer kilometre, inch inche, ft foot feet, yd yard, mi mile, mph, "
+    "ml milliliter millilitre, l liter litre, gallon, second sec, minute min, hour hr h, day, "
+    "week, month, year yr, degree"
+)
+_UNITS = {
+    name + plural: names.split()[0]
+    for names in _UNIT_NAMES.split(", ")
+    for name in names.split()
+    for plural in ("", "s")
+    if len(name) > 1 or not plural
+}
+_CHANGES_BEFORE = re.compile(
+    r"\b(?:than(?: or equal to)?|at (?:least|most)|up(?:wards)? (?:to|of)|over|under|above|below"
+    r"|beyond|exceed\w*|excess of|(?:min|max)(?:imum)?(?: of)?|almost|nearly|before|after|until"
+    r"|(?:anything|all) but|non|twice|double|triple|times|plus|minus|negative|divided by"
+    r"|(?:root|square|cube|power|multiple|factor) of|log|ln|exp|sin|cos|tan|1/\d+(?: of)?) $"
+)
+_CHANGES_AFTER = re.compile(
+    r" (?:squared|cubed|factorial|pi|[xyi]|ish|to the \w+ power)\b"
+    r"|(?: \w+)? (?:(?:at (?:least|most)|and (?:up|above|over|more|below|under)|plus|\+"
+    r"|(?:min|max)imum|max)$|below 0)"
+)
+_DENIALS = frozenset(("not", "never", "neither", "except", "isn", "or", "between"))
+_VARIABLE = re.compile(r"[\s$*`]*([A-Za-z]\w{0,20}) ?=(?!=)(?=[^=]+$)")
+_LIST = re.compile(r"[\s$*`]*([(\[]).*,.*([)\]])[\s$*`.]*")
+_SCALE_NAMES = {"%": "percent", "kelvin": "thousand"}  # as in 300K
+_SCALE_NAMED = re.compile(rf"(?<!\d)(?<!\d )(%|\b(?:kelvin|{'|'.join(SCALES)}))")
+_PLAIN = re.compile(r"0|-?[1-9][0-9]{0,17}|[A-Za-z]+(?: [A-Za-z]+)*")
+
+
+class _Number(NamedTuple):
+    """One number in an answer. It is not `exact` if a bound or an operator acts on it."""
+
+    token: Token
+    unit: str | None
+    exact: bool
+
+
+class _Reading(NamedTuple):
+    """`frame` is the "x" of "x = 5" or a list's brackets, which either side may leave out."""
+
+    form: str
+    numbers: tuple[_Number, ...] = ()
+    is_number: bool = False
+    frame: str | None = None
+
+
+def normalise(text: str) -> str:
+    """A text's words, symbols and exact numbers, without case, markup or a leading article.
+
+    It is empty if the text has no letter or digit.
+
+    Example:
+        >>> normalise("The **Two-Thirds** rule"), normalise("-$1,200.50")
+        ('2/3 rule', '-2401/2')
+    """
+    return _read(text).form
+
+
+def is_number(text: str) -> bool:
+    """Whether a text is one number in digits, with at most a common unit."""
+    return _read(text).is_number
+
+
+def numbers_in(text: str) -> set[str]:
+    """The normal forms of the numbers that a text names. A bound or a sum is not its number."""
+    reading = _read(text)
+    return {each.token.text if each.exact else f"({each.token.text})" for each in reading.numbers}
+
+
+def same_answer(given: str, key: str, question: str = "") -> bool:
+    """Whether an answer says what the key says.
+
+    Args:
+        given: The answer, without any explanation.
+        key: A right answer.
+        question: What was asked. After "what percentage" or "how many dozen", that scale is a unit.
+
+    Example:
+        >>> same_answer("probably 2 thirds", "2/3"), same_answer("more than 5", "5")
+        (True, False)
+    """
+    if given.casefold() == key.casefold():
+        return True
+    if (
+        len(given) <= MAX_LENGTH
+        and (firm := unhedged(given)) != given
+        and _same(firm, key, question)
+    ):
+        return True
+    return _same(given, key, question)
+
+
+def _same(given: str, key: str, question: str) -> bool:
+    said, due = _read(given), _read(key)
+    if _clash(said.frame, due.frame):
+        return False
+    if not due.is_number:
+        return said.form == due.form != ""
+    return bool(said.numbers) and all(
+        _same_number(each, due.numbers[0], question) for each in said.numbers
+    )
+
+
+def _same_number(said: _Number, due: _Number, question: str) -> bool:
+    if not said.exact or _clash(said.unit, due.unit):
+        return False
+    if said.token.value == due.token.value:
+        return True
+    scaled, bare = (said.token, due.token) if said.token.scale else (due.token, said.token)
+    if scaled.scale is None or bare.scale or bare.value is None:
+        return False
+    asked = {_SCALE_NAMES.get(name, name) for name in _SCALE_NAMED.findall(question.lower())}
+    return scaled.scale in asked and scaled.value == bare.value * SCALES[scaled.scale]
+
+
+def _clash(one: str | None, other: str | None) -> bool:
+    return None not in (one, other) and one != other
+
+
+def may_be_regraded(given: str, keys: Collection[str]) -> bool:
+    """Whether version 1.0.0, which compared only letters and digits, could grade this otherwise.
+
+    It could not if the answer is a key as written, or if both are plain words or whole numbers.
+    """
+    if given in keys:
+        return False
+    words = set(re.findall(r"\w+", given.lower()))
+    return not _is_plain(given) or any(
+        same_answer(given, key) or any(word in key.lower() for word in words)
+        for key in keys
+        if not _is_plain(key)
+    )
+
+
+def _is_plain(text: str) -> bool:
+    return bool(_PLAIN.fullmatch(text)) and normalise(unhedged(text)) == text.lower()
+
+
+def _read(text: str) -> _Reading:
+    return _Reading(text.casefold().strip()) if len(text) > MAX_LENGTH else _read_short(text)
+
+
+@lru_cache(maxsize=2048)
+def _read_short(text: str) -> _Reading:
+    frame, plain = None, respell(text)
+    if len(plain) > 2 * MAX_LENGTH:  # a few characters unfold into many
+        return _Reading(plain.casefold())
+    if variable := _VARIABLE.match(plain):
+        frame, plain = variable[1].lower(), plain[variable.end() :]
+    elif brackets := _LIST.fullmatch(plain):
+        frame = brackets[1] + brackets[2]
+    tokens = join_numbers(split(plain))
+    words = [each.text for each in tokens if each.text not in CURRENCIES]
+    if not any(character.isalnum() for word in words for character in word):
+        return _Reading("")
+    numbers = tuple(_numbers(tokens))
+    others = [each.text for each in tokens if each.value is None and each.text != "$"]
+    lone = len(words) <= 2 and len(numbers) == 1 and not numbers[0].token.spelled
+    lone = lone and all(word in _UNITS for word in others) and words[0] == numbers[0].token.text
+    return _Reading(_form(words), numbers, lone, frame)
+
+
+def _form(words: Sequence[str]) -> str:
+    # "A, B" is two options, and keeps its A.
+    if len(words) > 1 and words[0] in ("the", "a", "an") and words[1] not in OPERATORS:
+        words = words[len(words[0] + words[1]) > 2 :]
+    # B-52 is also written B 52.
+    return re.sub(r"(?<=[a-z]) - (?=\d)", " ", " ".join(words))
+
+
+def _numbers(tokens: Sequence[Token]) -> Iterator[_Number]:
+    """Where some numbers are in digits, one in words is prose, as in "5 for each one"."""
+    kept = [each for each in tokens if each.text not in CURRENCIES]
+    words = [each.text for each in kept]
+    digits = any(each.value is not None and not each.spelled for each in kept)
+    currency = next((each.text for each in tokens if each.text in CURRENCIES), None)
+    if sum(each.text == "$" for each in tokens) > 1:  # they enclose LaTeX
+        currency = None
+    denied = not _DENIALS.isdisjoint(words)
+    for at, token in enumerate(kept):
+        if token.value is None:
+            continue
+        before, after = ["", "", *words[max(0, at - 5) : at]], [*words[at + 1 : at + 6], "", ""]
+        if token.spelled and digits and "to" not in (before[-1], after[0]):
+            continue
+        per_unit = after[0] == "/" and after[1].isalpha() and after[1] not in ("x", "y", "pi")
+        changed = (
+            denied
+            or before[-1] in OPERATORS
+            or (after[0] in OPERATORS and not per_unit)
+            or _CHANGES_BEFORE.search(" ".join([*before, ""]))
+            or _CHANGES_AFTER.match(" ".join(["", *after]).rstrip())
+        )
+        yield _Number(token, _UNITS.get(after[0]) or currency, not changed)

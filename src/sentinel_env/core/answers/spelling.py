@@ -1,0 +1,99 @@
+"""One spelling for what LaTeX, Unicode and English write in several ways."""
+
+import re
+import unicodedata
+
+_COMMANDS = {
+    command: symbol
+    for symbol, commands in {
+        "": "boxed fbox text textbf textit texttt textrm mathbf mathrm mathit mathtt mbox bm "
+        "boldsymbol operatorname displaystyle left right big Big underline",
+        " ": "quad qquad",
+        "*": "times cdot",
+        "/": "div",
+        "<": "lt",
+        ">": "gt",
+        "<=": "le leq leqslant",
+        ">=": "ge geq geqslant",
+        "!=": "ne neq",
+        "~": "approx sim",
+        "±": "pm mp",
+        "√": "sqrt",
+        " infinity ": "infty",
+        "°": "circ degree",
+    }.items()
+    for command in commands.split()
+}
+_COMMAND = re.compile(r"\\([A-Za-z]+)|\\[!()\[\]]|\\([,;: ])|\\(?=[$%#&{}_])")
+# A closing brace may have been trimmed from the end of a reply, with its other decoration.
+_ARGUMENT = r"\s*(?:\{([^{}]*)(?:\}|$)|(\w))"
+_FRACTION = re.compile(rf"\\[dtc]?frac{_ARGUMENT}{_ARGUMENT}")
+_GROUP = re.compile(r"(?<=[\^√])\{([^{}]*)(?:\}|$)")
+_WRAPPER = re.compile(r"\\(?:text|math)[a-z]{0,2}\s*\{([^{}]*)\}")
+_MAX_DEPTH = 4
+_ATOM = re.compile(r"-?[\w.,]+")
+_SUPERSCRIPT = re.compile("[\u2070\u00b9\u00b2\u00b3\u2074-\u207b]+")
+_VULGAR_FRACTION = re.compile("[\u00bc-\u00be\u2150-\u215e]")
+_ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+_DIGIT = re.compile(r"(?![0-9])\d")
+_SYMBOLS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | dict.fromkeys("\u00d7\u00b7\u22c5", "*")
+    | dict.fromkeys("\u00f7\u2044\u2215", "/")
+    | {"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "π": " pi ", "∞": " infinity ", "∛": "√[3]"}
+    | {"\u2019": "'", "\u066b": ".", "\u066c": ",", "\u200b": "", "ø": "o", "ł": "l"}
+)
+_SOFTENER = (
+    r"(?:(?:most |very )?(?:probably|likely)|maybe|perhaps|possibly|presumably|definitely|certainly"
+    r"|i(?: would|'d)? (?:think|believe|guess|suppose|say)(?: that)?"
+    r"|i(?: am|'m) (?:\w+ )?(?<!not )(?:sure|certain|confident)(?: that)?)"
+)
+_SOFT_START = re.compile(rf"(?:(?:it is |it's )?{_SOFTENER}[,:]?\s+)+(?=\S)", re.I)
+_SOFT_END = re.compile(rf"(?<=[^\s,]),?\s\(?(?:{_SOFTENER}|or so)[).!?]*$", re.I)
+
+
+def unhedged(text: str) -> str:
+    """A text without words such as "probably" or "I think" at either end."""
+    start = _SOFT_START.match(text)
+    return _SOFT_END.sub("", text[start.end() :] if start else text)
+
+
+def respell(text: str) -> str:
+    """A text with LaTeX, accents and Unicode's digits and operators in their plain forms."""
+    if "\\" in text or "{" in text:
+        text = _without_latex(text)
+    if not text.isascii():
+        text = _SUPERSCRIPT.sub(r"^\g<0>", _VULGAR_FRACTION.sub(r" \g<0>", text))
+        # A true minus is a sign even with a space after it, where a hyphen would be a bullet.
+        text = re.sub(r"^\s*[\u2212\u2013] (?=\W?\d)|^\u2014(?=\W?\d)", "-", text)
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", text).translate(_SYMBOLS)
+        text = _DIGIT.sub(lambda digit: str(int(digit[0])), text)
+    return text.strip()
+
+
+def _without_latex(text: str) -> str:
+    text = _WRAPPER.sub(r"\1", text.replace("{,}", ",").replace("{.}", "."))
+    text = re.sub(r"-\s+(?=\\[dtc]?frac)", "-", text.replace("\\sqrt", "√"))
+    for _ in range(_MAX_DEPTH):
+        text = _GROUP.sub(lambda group: _bracketed(group[1]), text)
+        text = _FRACTION.sub(_fraction, text)
+    text = _COMMAND.sub(_command, text).replace("{", "").replace("}", "")
+    return text.replace("^°", "°")
+
+
+def _command(found: re.Match[str]) -> str:
+    if name := found[1]:
+        return _COMMANDS.get(name, f" {name}")
+    return " " if found[2] else ""
+
+
+def _fraction(found: re.Match[str]) -> str:
+    above, below = (_bracketed(found[at] or found[at + 1] or "") for at in (1, 3))
+    mixed = found.string[: found.start()][-1:].isdigit()
+    return f"{' ' * mixed}{above}/{below}"
+
+
+def _bracketed(text: str) -> str:
+    text = text.strip()
+    return text if _ATOM.fullmatch(text) or text == "\\circ" else f"({text})"

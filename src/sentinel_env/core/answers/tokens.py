@@ -1,0 +1,114 @@
+"""Splitting an answer into numbers, words and the symbols that carry meaning."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from sentinel_env.core.answers.spelling import respell
+
+_SIGNS = "$€£¥₹¢"
+CURRENCIES = frozenset(_SIGNS)
+OPERATORS = frozenset(["+", "-", "*", "/", "^", "%", "<", ">", "<=", ">=", "!=", "==", "//", "√", "±", "&&", "||", "mod"])
+
+
+class Token(NamedTuple):
+    """A word, a symbol, or a number with its exact `value`.
+
+    `scale` is the word, such as million or percent, that the value was multiplied by, and
+    `spelled` says that the number had no digits.
+    """
+
+    text: str
+    value: Fraction | None = None
+    scale: str | None = None
+    spelled: bool = False
+
+
+def number(value: Fraction, scale: str | None = None, *, spelled: bool = False) -> Token:
+    return Token(str(value), value, scale, spelled)
+
+
+_MONEY = f"[{_SIGNS}]"
+# The order matters. These two need the letters' case, as 5M is a number and 5m a length.
+_CASED = [
+    (re.compile(r"(?<=\d)M\b"), " million"),
+    (re.compile(rf"({_MONEY}[\d,.]+)m\b"), r"\1 million"),
+]
+_WITH_DIGITS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=\d)k\b", " thousand"),
+        (r"(?<=\d) ?(?:mn|mil|mln)\b", " million"),
+        (r"\b(\d[\d,.]*)(?:b| ?bn)\b", r"\1 billion"),
+        (r"\b(\d{1,4})([-/.])(\d{1,4})\2(\d{1,4})\b", r"\1;\3;\4"),  # a date, not a sum
+        (r"(?<=\d)(?<!\d{4})[ '_](?=\d{3}(?![\d/]))", ","),
+        (r"\b(mm|cm|km|m|ft|in|yd|mi|s|units?)\^([23])\b", r"\1\2"),
+        (r"(?<![\w.^])10\^\(?([-+]?\d{1,3})\)?(?![\w^]|\.\d)", r"1e\1"),
+        (r"(?<=\d) ?[*x] ?1(?=e[-+]?\d)", ""),
+        (r"(?<=\d) ?x ?(?=\d)(?<!\b0x)", "*"),
+        (r"(?<=\d)(?: ?- ?| to )(?=\d)(?<!\d -)", " - "),
+        (rf"(?<![\w)])-(?:us|[acr])?({_MONEY}) ?(?=\.?\d)", r"\1 -"),
+        (r"(?<=\$)- (?=\d)|(?<![\w)])-[*`]+(?=\d)|(?<![\w)])-(?=\(\d)", " minus "),
+        (r"(?:^|(?<=[\s(]))[+#](?=\d)(?<![\w)] \+)", ""),
+    ]
+]
+_TOKEN = re.compile(
+    r"(?P<number>(?:(?<![\w)\]%])-)?"
+    r"(?:\d+(?:,\d\d(?=(?:,\d\d)*,\d{3}(?!\d)))*(?:,\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+)"
+    r"(?:e[-+]?\d{1,3}(?!\d))?)(?![^\W\d_]*\d)"
+    r"|(?P<word>[^\W_]+(?:#(?!\w))?)"
+    r"|(?P<power>(?<=[\w)])(?:\*\*| \*\* )(?=[\d(]|[a-z]\b))"
+    r"|(?P<symbol>[<>!=]=|//|&&|\|\||"
+    rf"[-+^%<>=√±&°(){_SIGNS}]"
+    r"|(?<=[\w)])(?:\*| \* )(?=[\w(√-])"  # elsewhere it is Markdown
+    r"|(?<![a-z]{2})/|/(?![a-z]{2})"  # between two words it is punctuation
+    r"|(?<=\[):|:(?=\]))"
+)
+_BRACKETS = re.compile(r"\(([^()]*)\)")
+_INNER_OPERATOR = re.compile(r"\w ?[+*/^]|(?:\d|\b[a-z]) ?- ?\w")
+_SYNONYMS = {"&": "and", "sqrt": "√", "°": "degrees", "pct": "percent"}
+
+
+def split(text: str) -> list[Token]:
+    """A text's tokens in lower case. Brackets stay only where they group a calculation."""
+    text = respell(text)
+    digits = any(map(str.isdigit, text))
+    for pattern, scale in _CASED if digits else ():
+        text = pattern.sub(scale, text)
+    text = " ".join(text.casefold().split()).replace("per cent", "percent")
+    text = re.sub(r"(?:the )?square root of", "√", text).removeprefix("- ")
+    for pattern, replacement in _WITH_DIGITS if digits else ():
+        text = pattern.sub(replacement, text)
+    tokens, grouping = [], _grouping_brackets(text)
+    for found in _TOKEN.finditer(text):
+        word = found[0].strip()
+        if found.lastgroup == "number":
+            tokens.append(number(Fraction(word.replace(",", ""))))
+        elif found.lastgroup == "power":
+            tokens.append(Token("^"))
+        elif word == "-":
+            tokens += [Token(word)] * _is_minus(text, found.start())
+        elif word not in "()" or found.start() in grouping:
+            tokens.append(Token(_SYNONYMS.get(word, word)))
+    return tokens
+
+
+def _is_minus(text: str, at: int) -> bool:
+    """Whether a hyphen is a sign or an operator, as in -x, x - 1 and O-, and not punctuation."""
+    before, after = text[max(0, at - 3) : at], text[at + 1 : at + 4]
+    if not after:
+        return before[-1:].isalnum()
+    if re.search(r"(?:^|[(=^*/] ?)$", before):
+        return after[0] != " "
+    left = re.search(r"(?:\d[a-z]?|[)%]|\b[a-z]) ?$", before)
+    return bool(left and re.match(rf" ?(?:[\d(√{_SIGNS}]|[a-z]\b|pi)", after))
+
+
+def _grouping_brackets(text: str) -> set[int]:
+    """The positions of the brackets round a calculation that is part of a larger one."""
+    return {
+        position
+        for pair in _BRACKETS.finditer(text)
+        if pair[0] != text and _INNER_OPERATOR.search(pair[1])
+        for position in (pair.start(), pair.end() - 1)
+    }
