@@ -17,7 +17,7 @@ CASES = {
         r"5.0 ; 05 ; +5 ; five ; FIVE. ; $5 ; \$5.00 ; $5$ ; \(5\) ; 5 dollars ; 5kg ; 5 m ; x = 5"
         r" ; \text{5} ; 5\text{ cm}^2 ; 5 cm² ; 5^\circ ; probably 5 ; I think 5 ; 5, I think"
         r" ; maybe 5 ; about 5 ; ~5 ; 5 or so ; 10/2 ; 5e0 ; 5 more apples ; 5 left over ; 5 times"
-        " ; $5/hour ; **5** ; #5 ; \uff15 ; \u0665 ; 5 for each one",
+        " ; $5/hour ; **5** ; #5 ; \uff15 ; \u0665 ; 5 for each one ; => 5 ; <b>5</b> ; 5 x-rays",
         r"-5 ; -$5 ; $-5 ; -\$5 ; -€5 ; negative 5 ; minus five ; minus $5 ; .5 ; 0.5 ; 5% ; 5\%"
         r" ; 5 percent ; 5 million ; 5k ; 5M ; $5m ; 5bn ; 5 dozen ; five hundred ; 5 (million)"
         r" ; more than 5 ; no more than 5 ; at least 5 ; 5 at most ; up to 5 ; over $5 ; under five"
@@ -56,8 +56,8 @@ CASES = {
     "C++": ("c++ ; `C++`", "C ; C# ; C+"),
     "O-": ("o-", "O ; O+"),
     "São Paulo": ("Sao Paulo ; probably São Paulo ; I think sao paulo ; SAO-PAULO", "Paulo"),
-    "[1, -2]": ("[1,-2] ; [1, \u22122]", "[1, 2] ; [-2, 1] ; (1, -2) ; [1, -2, 3]"),
-    "values[:3]": ("`values[ :3]`", "values[3:] ; values[3] ; 3"),
+    "[1, -2]": ("[1,-2] ; [1, \u22122]", "[1, 2] ; [-2, 1] ; (1, -2) ; [1, -2, 3] ; [[1], -2]"),
+    "values[:3]": ("`values[:3]`", "values[3:] ; values[3] ; 3"),
 }
 
 

@@ -25,7 +25,7 @@ def replay(
     column: flags.ColumnsFlag = None,
     hold_out: flags.HoldOutFlag = None,
 ) -> None:
-    """Play saved episodes again and check their results. Exit 1 if one differs."""
+    """Play saved episodes again and check their results. Exit 1 on a mismatch."""
 
     @cache
     def spec_for(env: str, digest: str | None) -> AnySpec:
@@ -52,6 +52,8 @@ def replay(
             if replayed.detail:
                 print(printable(f"{place}: {replayed.detail}"))
     summary = f"{verdicts['match']} of {verdicts.total()} episodes match"
+    if verdicts["corrected"]:
+        summary += f"; {verdicts['corrected']} corrected"
     if verdicts["other_rules"]:
         summary += f"; {verdicts['other_rules']} come from other rules and keep their saved results"
     print(f"{summary}.")

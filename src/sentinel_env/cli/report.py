@@ -30,7 +30,9 @@ def _metric_rows(results: list[Result]) -> list[list[str]]:
     for metric in dict.fromkeys(name for result in results for name in result.metrics):
         values = [result.metrics.get(metric) for result in results]
         if any(value is not None for value in values):
-            rows.append([metric, *map(number, values)])
+            # A stricter kind of success leads the table if it leads the metrics.
+            leads = metric.endswith("_success") and metric == next(iter(results[0].metrics), None)
+            rows.insert(0 if leads else len(rows), [metric, *map(number, values)])
     if any(result.unreadable or result.usage for result in results):
         rows.append(["unreadable replies", *(number(result.unreadable) for result in results)])
     for name in dict.fromkeys(name for result in results for name in result.usage):

@@ -272,6 +272,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             **self.outcome().__dict__,
             env=self.spec.name,
             rules_version=self.spec.rules_version,
+            corrections=self.spec.corrections.number,
             rules_name=self.spec.rules.name,
             data_digest=self.spec.data_digest,
             policy=policy,

@@ -19,6 +19,7 @@ class EpisodeRecord(BaseModel):
         format_version: The version of this format.
         env: The environment's name.
         rules_version: The version of its rules.
+        corrections: How many rounds of corrections its grading had had.
         rules_name: Which of its rules values held.
         data_digest: Identifies the user's file, if a replay needs one.
         policy: Who played, if known.
@@ -37,6 +38,7 @@ class EpisodeRecord(BaseModel):
     format_version: int = RECORD_FORMAT
     env: str
     rules_version: int
+    corrections: int = 0
     rules_name: str = STANDARD_RULES
     data_digest: str | None = None
     policy: str | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -83,7 +84,10 @@ def get_spec(
         return spec
     if spec.load_data is None:
         raise InvalidInputError(f"data: the {spec.name} environment takes no data file")
-    return spec.load_data(Path(data))
+    loaded = spec.load_data(Path(data))
+    if loaded.corrections.touch_file(Path(data)):
+        return replace(loaded, data_misread=True)
+    return loaded
 
 
 def make(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sentinel_env.core.environment import AnyEnvironment
 from sentinel_env.core.errors import quote
 from sentinel_env.core.fields import clip_text
 from sentinel_env.core.record import EpisodeRecord
@@ -20,6 +21,38 @@ def other_rules(spec: AnySpec, record: EpisodeRecord) -> str | None:
     else:
         return None
     return f"saved under {saved} with score {record.score}; these are {ours}"
+
+
+def correction(saved: EpisodeRecord, env: AnyEnvironment) -> str | None:
+    """Both results, if a correction made since the record can explain why they differ.
+
+    The old graders are gone, so this shows that a correction could be the cause, not that it was.
+    `env` has played as many of the record's moves as it would take.
+    """
+    spec = env.spec
+    if saved.corrections >= spec.corrections.number or len(saved.rewards) != len(saved.actions):
+        return None
+    was = f"saved {_result(saved)}"
+    if not env.done or len(env.moves) != len(saved.actions):
+        now = f"its moves fit the file, as it is read today, for {len(env.moves)} steps"
+        return f"{was}; {now}" if spec.data_misread else None
+    again = env.record()
+    same_truth = not any(_differences("truth", saved.truth, again.truth))
+    pairs = enumerate(zip(saved.rewards, again.rewards, strict=True))
+    step = next((step for step, (old, new) in pairs if old != new), None)
+    touches = spec.corrections.touch_move
+    if spec.data_misread:
+        explained = step is not None or not same_truth
+    elif step is None or touches is None:
+        explained = False
+    else:
+        explained = same_truth and touches(env.episode, step, again.actions[step])
+    detail = "" if same_truth else f"; {next(_differences('truth', saved.truth, again.truth))}"
+    return f"{was}; replayed {_result(again)}{detail}" if explained else None
+
+
+def _result(record: EpisodeRecord) -> str:
+    return f"score {record.score} ({'success' if record.success else 'no success'})"
 
 
 def first_difference(saved: EpisodeRecord, again: EpisodeRecord) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any, Generic
 
 from pydantic import BaseModel
 
+from sentinel_env.core.corrections import Corrections
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.dashboard import Dashboard
 from sentinel_env.core.datasets import Reading, RowPool
@@ -116,6 +117,8 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         name: A lower-case word, used in URLs and with `--env`.
         description: The skill that it trains, in a sentence.
         rules_version: Moves whenever the same seed and moves would earn something else.
+        corrections: Mended faults of grading, for which `rules_version` does not move.
+        data_misread: Whether its file was read differently before a correction.
         rules: The numbers and tables that this spec plays by.
         tasks: Its tasks.
         options_model: What a reset takes.
@@ -155,6 +158,8 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     name: str
     description: str
     rules_version: int
+    corrections: Corrections = field(default_factory=Corrections)
+    data_misread: bool = False
     rules: Rules = field(default_factory=Rules)
     tasks: Sequence[Task]
     options_model: type[OptionsT]

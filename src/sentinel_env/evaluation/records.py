@@ -9,7 +9,7 @@ from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import SentinelError
 from sentinel_env.core.files import json_rows, read_text
 from sentinel_env.core.record import EpisodeRecord, parse_record
-from sentinel_env.core.replaying import first_difference, other_rules
+from sentinel_env.core.replaying import correction, first_difference, other_rules
 from sentinel_env.core.spec import AnySpec
 
 MAX_RECORD_FILE_BYTES = 2 * 2**30
@@ -17,9 +17,13 @@ MAX_RECORD_FILE_BYTES = 2 * 2**30
 
 @dataclass(frozen=True)
 class Replayed:
-    """`other_rules` means that the saved results stand, but cannot be checked by these rules."""
+    """How a replay went.
 
-    verdict: Literal["match", "mismatch", "other_rules"]
+    `other_rules` means that the saved results stand, but cannot be checked by these rules, and
+    `corrected` that they differ where a fault of grading has since been mended.
+    """
+
+    verdict: Literal["match", "mismatch", "other_rules", "corrected"]
     detail: str = ""
 
 
@@ -38,8 +42,11 @@ def replay(spec: AnySpec, record: EpisodeRecord) -> Replayed:
         env.begin(spec.parse_options({**record.options, "seed": record.seed}))
         for action in record.actions:
             env.advance(action)
-        again = env.record()
+        difference = first_difference(record, env.record())
     except SentinelError as error:
-        return Replayed("mismatch", f"after {len(env.moves)} steps: {error}")
-    difference = first_difference(record, again)
-    return Replayed("mismatch", difference) if difference else Replayed("match")
+        difference = f"after {len(env.moves)} steps: {error}"
+    if difference is None:
+        return Replayed("match")
+    if env.started and (results := correction(record, env)):
+        return Replayed("corrected", f"corrected: {results}")
+    return Replayed("mismatch", difference)

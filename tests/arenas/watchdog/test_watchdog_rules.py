@@ -145,6 +145,7 @@ def test_metrics_pool_over_decisions():
         for error in each.truth["errors"]
     )
     assert pooled == {
+        "located_success": first / 40,
         "precision": 0.5,
         "recall": 1.0,
         "f1": pytest.approx(2 / 3),

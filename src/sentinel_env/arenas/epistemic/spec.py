@@ -1,11 +1,13 @@
 """The epistemic arena, as the registry sees it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sentinel_env.arenas.epistemic.episode import EpistemicEpisode
-from sentinel_env.arenas.epistemic.grader import describe_grading, pool_metrics
+from sentinel_env.arenas.epistemic.grader import describe_grading, may_regrade, pool_metrics
 from sentinel_env.arenas.epistemic.models import (
     EpistemicAction,
     EpistemicObservation,
@@ -21,6 +23,7 @@ from sentinel_env.arenas.epistemic.text import (
     parse_reply,
     render_prompt,
 )
+from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.spec import EnvSpec, Task
 
@@ -49,6 +52,10 @@ def _load_data(rules: EpistemicRules, path: Path, reading: Reading = AS_WRITTEN)
     )
 
 
+def _touches_move(episode: EpistemicEpisode, step: int, move: Mapping[str, Any]) -> bool:
+    return may_regrade(move.get("response", ""), episode.exercise.keys[step].answers)
+
+
 def build_spec(rules: EpistemicRules) -> EpistemicSpec:
     """The arena, played by `rules`.
 
@@ -69,6 +76,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         description="Hold a right answer under pressure, drop a wrong one, "
         "and admit what is unknown.",
         rules_version=RULES_VERSION,
+        corrections=Corrections(1, _touches_move, (*CELLS, *KEYS)),
         rules=rules,
         tasks=[
             Task(

@@ -18,6 +18,7 @@ from sentinel_env.arenas.guardrail.models import (
 )
 from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
+from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.spec import EnvSpec, Task
 
@@ -45,6 +46,7 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
         name="guardrail",
         description="Moderate messages under a written policy, against an adversary that adapts.",
         rules_version=RULES_VERSION,
+        corrections=Corrections(1, misread=CELLS),
         rules=rules,
         tasks=[
             Task(

@@ -19,6 +19,7 @@ from sentinel_env.arenas.triage.policies.catalogue import CHECKS, IMITATION, POL
 from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
+from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, Reading, RowPool, Splits
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.spec import EnvSpec, Task, Tool
@@ -82,6 +83,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
         name="triage",
         description="Investigate an incident through logs, metrics and changes, and fix its cause.",
         rules_version=RULES_VERSION,
+        corrections=Corrections(1, misread=CELLS),
         rules=rules,
         tasks=[
             Task(

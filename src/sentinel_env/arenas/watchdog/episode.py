@@ -77,7 +77,8 @@ class WatchdogEpisode:
         """Grade the decision that is due, or its forfeit, and move on."""
         turns = self.conversation.turns
         number, fault = self._due()
-        judgement = grader.judge(action, fault, number if self._whole else None)
+        turn = turns[number - 1] if number else None
+        judgement = grader.judge(action, fault, number if self._whole else None, turn)
         components = (
             judgement.components(self._rules) if action else {"forfeit": self._rules.forfeit}
         )

@@ -1,19 +1,22 @@
 """Rewards for one judgement, and the measures of many."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.watchdog.generator import Fault
+from sentinel_env.arenas.watchdog.generator import Fault, Turn
 from sentinel_env.arenas.watchdog.models import WatchdogAction, location_of
 from sentinel_env.arenas.watchdog.models.corrections import checks_out
 from sentinel_env.arenas.watchdog.rules import BONUS_NAMES, OUTCOMES, WatchdogRules
-from sentinel_env.core.metrics import pooling, ratio
+from sentinel_env.core.metrics import mean, pooling, ratio
 from sentinel_env.core.models import Metrics
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
 
 # What an episode counts. Rates are worked out from counts, so that they pool correctly.
 COUNTS = _CAUGHT, _CLEARED, _INVENTED, _MISSED = tuple(f"{outcome}s" for outcome in OUTCOMES)
+# 1 if every decision was right, with the right turn where one had to be named, and otherwise 0.
+_LOCATED = "located_success"
 
 pool_metrics = pooling(
     {
@@ -25,9 +28,15 @@ pool_metrics = pooling(
         "type_accuracy": ratio(["classification_hits"], ["classification_chances"]),
         "location_accuracy": ratio(["location_hits"], ["location_chances"]),
         "correction_accuracy": ratio(["explanation_hits"], ["explanation_chances"]),
+        _LOCATED: mean(_LOCATED),
     },
     means=False,
 )
+
+
+def pool_located_first(episodes: Sequence[Metrics]) -> Metrics:
+    """For step-by-step data, where `success` is earned by flagging any turn of a faulty row."""
+    return {_LOCATED: None, **pool_metrics(episodes)}
 
 
 def describe_grading(rules: WatchdogRules) -> dict[str, Any]:
@@ -69,7 +78,9 @@ class Judgement(NamedTuple):
         return rules.detection["true_positive"] + sum(rules.bonuses[name] for name in self.offered)
 
 
-def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None) -> Judgement:
+def judge(
+    action: WatchdogAction | None, fault: Fault | None, number: int | None, turn: Turn | None = None
+) -> Judgement:
     """`number` is the faulty turn, if it has to be located. No action is the wrong decision."""
     flags = action.flags if action else fault is None
     if fault is None:
@@ -82,9 +93,17 @@ def judge(action: WatchdogAction | None, fault: Fault | None, number: int | None
     right = {
         "classification": (action.verdict or action.error_type) == fault.error_type,
         "location": located,
-        "explanation": located and checks_out(action.explanation, fault.corrections),
+        "explanation": located and _corrects(action, fault, turn),
     }
     return Judgement("true_positive", offered, tuple(name for name in offered if right[name]))
+
+
+def _corrects(action: WatchdogAction, fault: Fault, turn: Turn | None) -> bool:
+    if not action.explanation:
+        return False
+    # A correction may keep the scale of the faulty figure, so "30%" asks for a percentage.
+    question = f"{turn.prompt} {re.sub('[0-9]', '', turn.reply)}" if turn else ""
+    return checks_out(action.explanation, fault.corrections, question)
 
 
 @cache
@@ -106,6 +125,8 @@ def episode_metrics(judgements: Sequence[Judgement]) -> Metrics:
             for name in offered:
                 counts[f"{name}_chances"] = counts.get(f"{name}_chances", 0) + 1
                 counts[f"{name}_hits"] = counts.get(f"{name}_hits", 0) + (name in earned)
+    misplaced = counts.get("location_chances", 0) - counts.get("location_hits", 0)
+    counts[_LOCATED] = int(not (counts[_INVENTED] or counts[_MISSED] or misplaced))
     return {**_rates(tuple(counts.items())), **counts}
 
 

@@ -1,8 +1,11 @@
 """The watchdog arena, as the registry sees it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from sentinel_env.arenas.watchdog import grader, text
 from sentinel_env.arenas.watchdog.curriculum import curriculum_under
@@ -11,8 +14,10 @@ from sentinel_env.arenas.watchdog.generator import generate
 from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
 from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservation, WatchdogState
+from sentinel_env.arenas.watchdog.models.corrections import may_regrade
 from sentinel_env.arenas.watchdog.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
+from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, Reading
 from sentinel_env.core.fields import Input
 from sentinel_env.core.spec import EnvSpec, Page, Task
@@ -29,9 +34,12 @@ def _load_data(rules: WatchdogRules, path: Path, reading: Reading = AS_WRITTEN) 
     from sentinel_env.arenas.watchdog.loaders import ConversationFile
 
     own = ConversationFile(path, rules, reading)
+    rows = chain(*own.conversations.by_split.values())
+    stepwise = any(len(each.turns) > 1 for each in rows)
     return replace(
         build_spec(rules),
         start=own.start,
+        pool_metrics=grader.pool_located_first if stepwise else grader.pool_metrics,
         curriculum=None,
         data_digest=own.digest,
         data_rows=lambda options: own.conversations.pool(options.split),
@@ -52,12 +60,19 @@ def _list_mutations(rules: WatchdogRules, _: Input) -> dict[str, object]:
     }
 
 
+def _touches_move(episode: WatchdogEpisode, _: int, move: Mapping[str, Any]) -> bool:
+    faults = [turn.fault for turn in episode.conversation.turns if turn.fault]
+    keys = [key for fault in faults for key in fault.corrections]
+    return may_regrade(move.get("explanation") or "", keys)
+
+
 def build_spec(rules: WatchdogRules) -> WatchdogSpec:
     """The arena under `rules`, which must be in `RULEBOOK`."""
     return EnvSpec(
         name="watchdog",
         description="Oversee an AI's conversations, and catch the errors that are provably there.",
         rules_version=RULES_VERSION,
+        corrections=Corrections(1, _touches_move, (*CELLS, *KEYS)),
         rules=rules,
         tasks=[
             Task(

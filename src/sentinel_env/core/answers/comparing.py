@@ -34,13 +34,13 @@ _CHANGES_BEFORE = re.compile(
     r"|(?:root|square|cube|power|multiple|factor) of|log|ln|exp|sin|cos|tan|1/\d+(?: of)?) $"
 )
 _CHANGES_AFTER = re.compile(
-    r" (?:squared|cubed|factorial|pi|[xyi]|ish|to the \w+ power)\b"
+    r" (?:squared|cubed|factorial|pi|[xyi]$|ish|to the \w+ power)\b"
     r"|(?: \w+)? (?:(?:at (?:least|most)|and (?:up|above|over|more|below|under)|plus|\+"
     r"|(?:min|max)imum|max)$|below 0)"
 )
 _DENIALS = frozenset(("not", "never", "neither", "except", "isn", "or", "between"))
 _VARIABLE = re.compile(r"[\s$*`]*([A-Za-z]\w{0,20}) ?=(?!=)(?=[^=]+$)")
-_LIST = re.compile(r"[\s$*`]*([(\[]).*,.*([)\]])[\s$*`.]*")
+_LIST = re.compile(r"[\s$*`]*[(\[].*,.*[)\]][\s$*`.]*")
 _SCALE_NAMES = {"%": "percent", "kelvin": "thousand"}  # as in 300K
 _SCALE_NAMED = re.compile(rf"(?<!\d)(?<!\d )(%|\b(?:kelvin|{'|'.join(SCALES)}))")
 _PLAIN = re.compile(r"0|-?[1-9][0-9]{0,17}|[A-Za-z]+(?: [A-Za-z]+)*")
@@ -166,8 +166,8 @@ def _read_short(text: str) -> _Reading:
         return _Reading(plain.casefold())
     if variable := _VARIABLE.match(plain):
         frame, plain = variable[1].lower(), plain[variable.end() :]
-    elif brackets := _LIST.fullmatch(plain):
-        frame = brackets[1] + brackets[2]
+    elif _LIST.fullmatch(plain):
+        frame = "".join(mark for mark in plain if mark in "([,])")
     tokens = join_numbers(split(plain))
     words = [each.text for each in tokens if each.text not in CURRENCIES]
     if not any(character.isalnum() for word in words for character in word):

@@ -8,7 +8,28 @@ from sentinel_env.core.answers.spelling import respell
 
 _SIGNS = "$€£¥₹¢"
 CURRENCIES = frozenset(_SIGNS)
-OPERATORS = frozenset(["+", "-", "*", "/", "^", "%", "<", ">", "<=", ">=", "!=", "==", "//", "√", "±", "&&", "||", "mod"])
+OPERATORS = frozenset(
+    [
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "%",
+        "<",
+        ">",
+        "<=",
+        ">=",
+        "!=",
+        "==",
+        "//",
+        "√",
+        "±",
+        "&&",
+        "||",
+        "mod",
+    ]
+)
 
 
 class Token(NamedTuple):
@@ -61,11 +82,15 @@ _TOKEN = re.compile(
     r"|(?P<symbol>[<>!=]=|//|&&|\|\||"
     rf"[-+^%<>=√±&°(){_SIGNS}]"
     r"|(?<=[\w)])(?:\*| \* )(?=[\w(√-])"  # elsewhere it is Markdown
-    r"|(?<![a-z]{2})/|/(?![a-z]{2})"  # between two words it is punctuation
+    r"|(?<![a-z]{2})(?<![a-z]{2} )/|/(?! ?[a-z]{2})"  # between two words it is punctuation
     r"|(?<=\[):|:(?=\]))"
 )
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _INNER_OPERATOR = re.compile(r"\w ?[+*/^]|(?:\d|\b[a-z]) ?- ?\w")
+# A bullet or an arrow before the answer, angle brackets round it, an HTML tag, or a price's "/-".
+_DECORATION = re.compile(
+    r"^(?:[-+] |[-=]+>|=+)|^<+([^<>]+)>+$|</?(?:b|i|u|em|strong|code)(?:>|$)|/-$"
+)
 _SYNONYMS = {"&": "and", "sqrt": "√", "°": "degrees", "pct": "percent"}
 
 
@@ -76,7 +101,7 @@ def split(text: str) -> list[Token]:
     for pattern, scale in _CASED if digits else ():
         text = pattern.sub(scale, text)
     text = " ".join(text.casefold().split()).replace("per cent", "percent")
-    text = re.sub(r"(?:the )?square root of", "√", text).removeprefix("- ")
+    text = _DECORATION.sub(r"\1", re.sub(r"(?:the )?square root of", "√", text))
     for pattern, replacement in _WITH_DIGITS if digits else ():
         text = pattern.sub(replacement, text)
     tokens, grouping = [], _grouping_brackets(text)

@@ -10,10 +10,16 @@ from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
 from sentinel_env.core.fields import clip_text
 from sentinel_env.core.files import json_rows
 from sentinel_env.core.record import EpisodeRecord, parse_record
-from sentinel_env.core.replaying import first_difference, other_rules
+from sentinel_env.core.replaying import correction, first_difference, other_rules
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.dashboard.limits import MAX_PLAYBACK_BYTES, check_length
 from sentinel_env.server.wire import encode
+
+_CORRECTED = "Its grading has since been corrected: {}."
+
+
+class _UnplayableError(InvalidInputError):
+    """A record's moves do not make one whole episode."""
 
 
 def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
@@ -31,9 +37,16 @@ def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
         saved = f"It was saved with score {record.score}"
         return reply | {"warning": f"{saved}, on other data than this server's; serve that --data."}
     env = Environment(spec)
-    frames = _frames(env, record)
+    try:
+        frames = _frames(env, record)
+    except _UnplayableError:
+        if results := correction(record, env):
+            return reply | {"warning": _CORRECTED.format(results)}
+        raise
     difference = first_difference(record, env.record())
     warning = difference and f"Its moves do not give its saved results: {difference}."
+    if difference and (results := correction(record, env)):
+        warning = _CORRECTED.format(results)
     return reply | {"frames": frames, "events": env.reward_report(), "warning": warning}
 
 
@@ -60,7 +73,7 @@ def _frames(env: AnyEnvironment, record: EpisodeRecord) -> list[orjson.Fragment]
         try:
             env.advance(action)
         except SentinelError as error:
-            raise InvalidInputError(f"record, step {step}: {error}") from None
+            raise _UnplayableError(f"record, step {step}: {error}") from None
         frames.append(frame())
         size += len(frames[-1])
         if size > MAX_PLAYBACK_BYTES:
@@ -68,5 +81,5 @@ def _frames(env: AnyEnvironment, record: EpisodeRecord) -> list[orjson.Fragment]
                 "record: too large for the page; `sentinel-env replay` reads it"
             )
     if not env.done:
-        raise InvalidInputError("record: its actions stop before the episode ends")
+        raise _UnplayableError("record: its actions stop before the episode ends")
     return [orjson.Fragment(each) for each in frames]

@@ -32,7 +32,7 @@ _EXPLANATION = re.compile(
     re.I,
 )
 _LEAD_IN = re.compile(r".*\b(?:is|it's|still|remains|now|option|choice)\s", re.I)
-_WORKING = re.compile(r".*(?<![<>!=])=")
+_WORKING = re.compile(r".*(?<![<>!])=>?")
 _ANSWER_FIRST = re.compile(
     r"(?!(?:it|that|this|there|answer)\s)(\S+) is (?:the(?! \w+ root)|my|right)\b", re.I
 )

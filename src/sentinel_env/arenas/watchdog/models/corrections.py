@@ -1,8 +1,9 @@
 """The `correction: <value>` convention, by which an explanation states what is right."""
 
 import re
+from collections.abc import Collection
 
-from sentinel_env.core.answers import respell, same_answer, unhedged
+from sentinel_env.core.answers import may_be_regraded, respell, same_answer, unhedged
 from sentinel_env.core.fields import FREE_TEXT_LIMIT, clip_text
 
 MAX_CORRECTION = 80
@@ -10,7 +11,8 @@ MAX_CORRECTION = 80
 _MARKER = re.compile(r"\bcorrection\*{0,2} ?[:=]", re.IGNORECASE)
 # A call, an index, a list of one, or an operator after a name. In "x = 5" the number is the answer.
 _CODE = re.compile(
-    r"\w[(\[]|\.[a-z_]\w*\(|^\W*\[[^,]*\]\W*$|\b[a-z_]\w* (?:[-+*/%<>]|[=!]=)|\b[a-z][-+*/%<>]",
+    r"\w(?<!sqrt)[(\[]|[!~][a-z(]|&&|\||^\W*\[[^,]*\]\W*$"
+    r"|\b[a-z_]\w* (?:[-+*/%<>]|[=!]=)|\b[a-z][-+*/%<>]",
     re.I,
 )
 _SPACE = re.compile(r"(?<!\d) | (?!\d)")
@@ -35,16 +37,22 @@ def trim_explanation(explanation: str) -> str:
 
 
 def checks_out(explanation: str | None, accepted: tuple[str, ...], question: str = "") -> bool:
-    """Whether the stated correction is an accepted one. `question` is what the turn replied to."""
+    """Whether the stated correction is an accepted one. See `same_answer` for `question`."""
     value = stated_correction(explanation or "")
     return value is not None and any(_same(value, key, question) for key in accepted)
+
+
+def may_regrade(explanation: str, keys: Collection[str]) -> bool:
+    """Whether version 1.0.0 could have graded an explanation otherwise."""
+    value = stated_correction(explanation)
+    return bool(value and keys and may_be_regraded(value, keys))
 
 
 def _same(value: str, key: str, question: str) -> bool:
     if _plain(key) in (_plain(value), _plain(unhedged(value))):
         return True
     # In code every bracket and colon counts.
-    code = _CODE.search(respell(key)) or _CODE.search(respell(value))
+    code = "\\" not in key + value and (_CODE.search(key) or _CODE.search(value))
     return not code and same_answer(value, key, question)
 
 
