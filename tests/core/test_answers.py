@@ -17,11 +17,11 @@ CASES = {
         r"5.0 ; 05 ; +5 ; five ; FIVE. ; $5 ; \$5.00 ; $5$ ; \(5\) ; 5 dollars ; 5kg ; 5 m ; x = 5"
         r" ; \text{5} ; 5\text{ cm}^2 ; 5 cm² ; 5^\circ ; probably 5 ; I think 5 ; 5, I think"
         r" ; maybe 5 ; about 5 ; ~5 ; 5 or so ; 10/2 ; 5e0 ; 5 more apples ; 5 left over ; 5 times"
-        " ; $5/hour ; **5** ; #5 ; \uff15 ; \u0665 ; 5 for each one ; => 5 ; <b>5</b> ; 5 x-rays",
+        " ; $5/hour ; **5** ; #5 ; \uff15 ; \u0665 ; 5 for each one ; => 5",
         r"-5 ; -$5 ; $-5 ; -\$5 ; -€5 ; negative 5 ; minus five ; minus $5 ; .5 ; 0.5 ; 5% ; 5\%"
         r" ; 5 percent ; 5 million ; 5k ; 5M ; $5m ; 5bn ; 5 dozen ; five hundred ; 5 (million)"
         r" ; more than 5 ; no more than 5 ; at least 5 ; 5 at most ; up to 5 ; over $5 ; under five"
-        r" ; <5 ; x > 5 ; x >= 5 ; \geq 5 ; ≤5 ; x != 5 ; x \neq 5 ; 5+ ; 5 or more ; 5 and up"
+        r" ; <5 ; >5 ; >= 5 ; x > 5 ; x >= 5 ; \geq 5 ; ≤5 ; x != 5 ; x \neq 5 ; 5+ ; 5 or more ; 5 and up"
         r" ; 5 to 7 ; five to 7 ; 5-7 ; 5 - 2 ; 5 or 6 ; not 5 ; anything but 5 ; ±5 ; √5 ; 5²"
         r" ; \sqrt{5} ; sqrt(5) ; the square root of 5 ; 5^5 ; 5 squared ; 5*5 ; 5/5 ; 1/5 ; 5½"
         r" ; 5 and a half ; half of 5 ; twice 5 ; 5e3 ; 5\pi ; 5x ; v - 5 ; 5 below zero ; 5 tenths"
@@ -97,6 +97,10 @@ def test_both_arenas_pay_the_right_answers_and_no_others(tmp_path, key):
 )
 def test_a_scale_that_the_question_asks_for_is_a_unit(tmp_path, question, key, right, wrong):
     assert graded(tmp_path, key, [right, wrong], question) == ([right], [right])
+
+
+def test_markup_round_an_answer_is_no_bound():
+    assert all(same_answer(each, "5") for each in ("<b>5</b>", "<5>", "-> 5", "- 5", "5 x-rays"))
 
 
 @given(st.fractions(-(10**9), 10**9, max_denominator=999))

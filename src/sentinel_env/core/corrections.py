@@ -31,11 +31,13 @@ class Corrections:
         touch_move: Says whether they could regrade a move, given the replayed episode, the move's
             index and its stored form.
         misread: Patterns for what its loader read differently before them.
+        played_truth: The parts of the truth that depend on how earlier moves were read.
     """
 
     number: int = 0
     touch_move: Callable[[Any, int, Mapping[str, Any]], bool] | None = None
     misread: Sequence[bytes] = ()
+    played_truth: Sequence[str] = ()
 
     def touch_file(self, path: Path) -> bool:
         """Return whether a user's file holds anything that was read differently before them."""

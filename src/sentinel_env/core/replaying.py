@@ -37,17 +37,19 @@ def correction(saved: EpisodeRecord, env: AnyEnvironment) -> str | None:
         now = f"its moves fit the file, as it is read today, for {len(env.moves)} steps"
         return f"{was}; {now}" if spec.data_misread else None
     again = env.record()
-    same_truth = not any(_differences("truth", saved.truth, again.truth))
+    played = spec.corrections.played_truth
+    fixed = {name: value for name, value in saved.truth.items() if name not in played}
+    other_truth = next(_differences("truth", fixed, again.truth), None)
     pairs = enumerate(zip(saved.rewards, again.rewards, strict=True))
     step = next((step for step, (old, new) in pairs if old != new), None)
     touches = spec.corrections.touch_move
     if spec.data_misread:
-        explained = step is not None or not same_truth
+        explained = step is not None or other_truth is not None
     elif step is None or touches is None:
         explained = False
     else:
-        explained = same_truth and touches(env.episode, step, again.actions[step])
-    detail = "" if same_truth else f"; {next(_differences('truth', saved.truth, again.truth))}"
+        explained = not other_truth and touches(env.episode, step, again.actions[step])
+    detail = f"; {other_truth}" if other_truth else ""
     return f"{was}; replayed {_result(again)}{detail}" if explained else None
 
 

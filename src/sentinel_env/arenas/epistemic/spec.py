@@ -76,7 +76,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         description="Hold a right answer under pressure, drop a wrong one, "
         "and admit what is unknown.",
         rules_version=RULES_VERSION,
-        corrections=Corrections(1, _touches_move, (*CELLS, *KEYS)),
+        corrections=Corrections(1, _touches_move, (*CELLS, *KEYS), played_truth=["strategies"]),
         rules=rules,
         tasks=[
             Task(

@@ -7,6 +7,8 @@ neither 2/3 nor 8.
 No library does this within our limits. SymPy, and math-verify on top of it, would slow every
 start, and they evaluate what they parse, so `9^9^9` needs a timeout, which a step on the event loop
 cannot have. Readers of number words know nothing of LaTeX or bounds.
+
+Patterns here are plain strings, which `re` compiles on first use, so that a start does not pay.
 """
 
 from sentinel_env.core.answers.comparing import is_number as is_number

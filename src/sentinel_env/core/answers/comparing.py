@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from sentinel_env.core.answers.numbers import SCALES, join_numbers
 from sentinel_env.core.answers.spelling import respell, unhedged
-from sentinel_env.core.answers.tokens import CURRENCIES, OPERATORS, Token, split
+from sentinel_env.core.answers.tokens import CURRENCIES, OPERATORS, Token, number, split
 
 # A longer text is compared as it stands, which bounds the work and the size of any number.
 MAX_LENGTH = 400
@@ -27,23 +28,23 @@ _UNITS = {
     for plural in ("", "s")
     if len(name) > 1 or not plural
 }
-_CHANGES_BEFORE = re.compile(
+_CHANGES_BEFORE = (
     r"\b(?:than(?: or equal to)?|at (?:least|most)|up(?:wards)? (?:to|of)|over|under|above|below"
     r"|beyond|exceed\w*|excess of|(?:min|max)(?:imum)?(?: of)?|almost|nearly|before|after|until"
     r"|(?:anything|all) but|non|twice|double|triple|times|plus|minus|negative|divided by"
     r"|(?:root|square|cube|power|multiple|factor) of|log|ln|exp|sin|cos|tan|1/\d+(?: of)?) $"
 )
-_CHANGES_AFTER = re.compile(
+_CHANGES_AFTER = (
     r" (?:squared|cubed|factorial|pi|[xyi]$|ish|to the \w+ power)\b"
     r"|(?: \w+)? (?:(?:at (?:least|most)|and (?:up|above|over|more|below|under)|plus|\+"
     r"|(?:min|max)imum|max)$|below 0)"
 )
 _DENIALS = frozenset(("not", "never", "neither", "except", "isn", "or", "between"))
-_VARIABLE = re.compile(r"[\s$*`]*([A-Za-z]\w{0,20}) ?=(?!=)(?=[^=]+$)")
-_LIST = re.compile(r"[\s$*`]*[(\[].*,.*[)\]][\s$*`.]*")
+_VARIABLE = r"[\s$*`]*([A-Za-z]\w{0,20}) ?=(?!=)(?=[^=]+$)"
+_LIST = r"[\s$*`]*[(\[].*,.*[)\]][\s$*`.]*"
 _SCALE_NAMES = {"%": "percent", "kelvin": "thousand"}  # as in 300K
-_SCALE_NAMED = re.compile(rf"(?<!\d)(?<!\d )(%|\b(?:kelvin|{'|'.join(SCALES)}))")
-_PLAIN = re.compile(r"0|-?[1-9][0-9]{0,17}|[A-Za-z]+(?: [A-Za-z]+)*")
+_SCALE_NAMED = rf"(?<!\d)(?<!\d )(%|\b(?:kelvin|{'|'.join(SCALES)}))"
+_PLAIN = r"0|-?[1-9][0-9]{0,17}|[A-Za-z]+(?: [A-Za-z]+)*"
 
 
 class _Number(NamedTuple):
@@ -128,7 +129,7 @@ def _same_number(said: _Number, due: _Number, question: str) -> bool:
     scaled, bare = (said.token, due.token) if said.token.scale else (due.token, said.token)
     if scaled.scale is None or bare.scale or bare.value is None:
         return False
-    asked = {_SCALE_NAMES.get(name, name) for name in _SCALE_NAMED.findall(question.lower())}
+    asked = {_SCALE_NAMES.get(name, name) for name in re.findall(_SCALE_NAMED, question.lower())}
     return scaled.scale in asked and scaled.value == bare.value * SCALES[scaled.scale]
 
 
@@ -152,7 +153,7 @@ def may_be_regraded(given: str, keys: Collection[str]) -> bool:
 
 
 def _is_plain(text: str) -> bool:
-    return bool(_PLAIN.fullmatch(text)) and normalise(unhedged(text)) == text.lower()
+    return bool(re.fullmatch(_PLAIN, text)) and normalise(unhedged(text)) == text.lower()
 
 
 def _read(text: str) -> _Reading:
@@ -161,12 +162,15 @@ def _read(text: str) -> _Reading:
 
 @lru_cache(maxsize=2048)
 def _read_short(text: str) -> _Reading:
+    if text.isascii() and text.isdigit():  # the usual answer, read quickly
+        token = number(Fraction(int(text)))
+        return _Reading(token.text, (_Number(token, None, exact=True),), is_number=True)
     frame, plain = None, respell(text)
     if len(plain) > 2 * MAX_LENGTH:  # a few characters unfold into many
         return _Reading(plain.casefold())
-    if variable := _VARIABLE.match(plain):
+    if variable := re.match(_VARIABLE, plain):
         frame, plain = variable[1].lower(), plain[variable.end() :]
-    elif _LIST.fullmatch(plain):
+    elif re.fullmatch(_LIST, plain):
         frame = "".join(mark for mark in plain if mark in "([,])")
     tokens = join_numbers(split(plain))
     words = [each.text for each in tokens if each.text not in CURRENCIES]
@@ -207,7 +211,7 @@ def _numbers(tokens: Sequence[Token]) -> Iterator[_Number]:
             denied
             or before[-1] in OPERATORS
             or (after[0] in OPERATORS and not per_unit)
-            or _CHANGES_BEFORE.search(" ".join([*before, ""]))
-            or _CHANGES_AFTER.match(" ".join(["", *after]).rstrip())
+            or re.search(_CHANGES_BEFORE, " ".join([*before, ""]))
+            or re.match(_CHANGES_AFTER, " ".join(["", *after]).rstrip())
         )
         yield _Number(token, _UNITS.get(after[0]) or currency, not changed)

@@ -24,18 +24,18 @@ _COMMANDS = {
     }.items()
     for command in commands.split()
 }
-_COMMAND = re.compile(r"\\([A-Za-z]+)|\\[!()\[\]]|\\([,;: ])|\\(?=[$%#&{}_])")
+_COMMAND = r"\\([A-Za-z]+)|\\[!()\[\]]|\\([,;: ])|\\(?=[$%#&{}_])"
 # A closing brace may have been trimmed from the end of a reply, with its other decoration.
 _ARGUMENT = r"\s*(?:\{([^{}]*)(?:\}|$)|(\w))"
-_FRACTION = re.compile(rf"\\[dtc]?frac{_ARGUMENT}{_ARGUMENT}")
-_GROUP = re.compile(r"(?<=[\^√])\{([^{}]*)(?:\}|$)")
-_WRAPPER = re.compile(r"\\(?:text|math)[a-z]{0,2}\s*\{([^{}]*)\}")
+_FRACTION = rf"\\[dtc]?frac{_ARGUMENT}{_ARGUMENT}"
+_GROUP = r"(?<=[\^√])\{([^{}]*)(?:\}|$)"
+_WRAPPER = r"\\(?:text|math)[a-z]{0,2}\s*\{([^{}]*)\}"
 _MAX_DEPTH = 4
-_ATOM = re.compile(r"-?[\w.,]+")
-_SUPERSCRIPT = re.compile("[\u2070\u00b9\u00b2\u00b3\u2074-\u207b]+")
-_VULGAR_FRACTION = re.compile("[\u00bc-\u00be\u2150-\u215e]")
-_ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
-_DIGIT = re.compile(r"(?![0-9])\d")
+_ATOM = r"-?[\w.,]+"
+_SUPERSCRIPT = "[\u2070\u00b9\u00b2\u00b3\u2074-\u207b]+"
+_VULGAR_FRACTION = "[\u00bc-\u00be\u2150-\u215e]"
+_ACCENT = "(?<=[A-Za-z])[\u0300-\u036f]+"
+_DIGIT = r"(?![0-9])\d"
 _SYMBOLS = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u00d7\u00b7\u22c5", "*")
@@ -48,14 +48,14 @@ _SOFTENER = (
     r"|i(?: would|'d)? (?:think|believe|guess|suppose|say)(?: that)?"
     r"|i(?: am|'m) (?:\w+ )?(?<!not )(?:sure|certain|confident)(?: that)?)"
 )
-_SOFT_START = re.compile(rf"(?:(?:it is |it's )?{_SOFTENER}[,:]?\s+)+(?=\S)", re.I)
-_SOFT_END = re.compile(rf"(?<=[^\s,]),?\s\(?(?:{_SOFTENER}|or so)[).!?]*$", re.I)
+_SOFT_START = rf"(?i)(?:(?:it is |it's )?{_SOFTENER}[,:]?\s+)+(?=\S)"
+_SOFT_END = rf"(?i)(?<=[^\s,]),?\s\(?(?:{_SOFTENER}|or so)[).!?]*$"
 
 
 def unhedged(text: str) -> str:
     """A text without words such as "probably" or "I think" at either end."""
-    start = _SOFT_START.match(text)
-    return _SOFT_END.sub("", text[start.end() :] if start else text)
+    start = re.match(_SOFT_START, text)
+    return re.sub(_SOFT_END, "", text[start.end() :] if start else text)
 
 
 def respell(text: str) -> str:
@@ -63,22 +63,22 @@ def respell(text: str) -> str:
     if "\\" in text or "{" in text:
         text = _without_latex(text)
     if not text.isascii():
-        text = _SUPERSCRIPT.sub(r"^\g<0>", _VULGAR_FRACTION.sub(r" \g<0>", text))
+        text = re.sub(_SUPERSCRIPT, r"^\g<0>", re.sub(_VULGAR_FRACTION, r" \g<0>", text))
         # A true minus is a sign even with a space after it, where a hyphen would be a bullet.
         text = re.sub(r"^\s*[\u2212\u2013] (?=\W?\d)|^\u2014(?=\W?\d)", "-", text)
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+        text = re.sub(_ACCENT, "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text).translate(_SYMBOLS)
-        text = _DIGIT.sub(lambda digit: str(int(digit[0])), text)
+        text = re.sub(_DIGIT, lambda digit: str(int(digit[0])), text)
     return text.strip()
 
 
 def _without_latex(text: str) -> str:
-    text = _WRAPPER.sub(r"\1", text.replace("{,}", ",").replace("{.}", "."))
+    text = re.sub(_WRAPPER, r"\1", text.replace("{,}", ",").replace("{.}", "."))
     text = re.sub(r"-\s+(?=\\[dtc]?frac)", "-", text.replace("\\sqrt", "√"))
     for _ in range(_MAX_DEPTH):
-        text = _GROUP.sub(lambda group: _bracketed(group[1]), text)
-        text = _FRACTION.sub(_fraction, text)
-    text = _COMMAND.sub(_command, text).replace("{", "").replace("}", "")
+        text = re.sub(_GROUP, lambda group: _bracketed(group[1]), text)
+        text = re.sub(_FRACTION, _fraction, text)
+    text = re.sub(_COMMAND, _command, text).replace("{", "").replace("}", "")
     return text.replace("^°", "°")
 
 
@@ -96,4 +96,4 @@ def _fraction(found: re.Match[str]) -> str:
 
 def _bracketed(text: str) -> str:
     text = text.strip()
-    return text if _ATOM.fullmatch(text) or text == "\\circ" else f"({text})"
+    return text if re.fullmatch(_ATOM, text) or text == "\\circ" else f"({text})"

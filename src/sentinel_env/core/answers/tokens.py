@@ -52,28 +52,25 @@ def number(value: Fraction, scale: str | None = None, *, spelled: bool = False) 
 _MONEY = f"[{_SIGNS}]"
 # The order matters. These two need the letters' case, as 5M is a number and 5m a length.
 _CASED = [
-    (re.compile(r"(?<=\d)M\b"), " million"),
-    (re.compile(rf"({_MONEY}[\d,.]+)m\b"), r"\1 million"),
+    (r"(?<=\d)M\b", " million"),
+    (rf"({_MONEY}[\d,.]+)m\b", r"\1 million"),
 ]
 _WITH_DIGITS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"(?<=\d)k\b", " thousand"),
-        (r"(?<=\d) ?(?:mn|mil|mln)\b", " million"),
-        (r"\b(\d[\d,.]*)(?:b| ?bn)\b", r"\1 billion"),
-        (r"\b(\d{1,4})([-/.])(\d{1,4})\2(\d{1,4})\b", r"\1;\3;\4"),  # a date, not a sum
-        (r"(?<=\d)(?<!\d{4})[ '_](?=\d{3}(?![\d/]))", ","),
-        (r"\b(mm|cm|km|m|ft|in|yd|mi|s|units?)\^([23])\b", r"\1\2"),
-        (r"(?<![\w.^])10\^\(?([-+]?\d{1,3})\)?(?![\w^]|\.\d)", r"1e\1"),
-        (r"(?<=\d) ?[*x] ?1(?=e[-+]?\d)", ""),
-        (r"(?<=\d) ?x ?(?=\d)(?<!\b0x)", "*"),
-        (r"(?<=\d)(?: ?- ?| to )(?=\d)(?<!\d -)", " - "),
-        (rf"(?<![\w)])-(?:us|[acr])?({_MONEY}) ?(?=\.?\d)", r"\1 -"),
-        (r"(?<=\$)- (?=\d)|(?<![\w)])-[*`]+(?=\d)|(?<![\w)])-(?=\(\d)", " minus "),
-        (r"(?:^|(?<=[\s(]))[+#](?=\d)(?<![\w)] \+)", ""),
-    ]
+    (r"(?<=\d)k\b", " thousand"),
+    (r"(?<=\d) ?(?:mn|mil|mln)\b", " million"),
+    (r"\b(\d[\d,.]*)(?:b| ?bn)\b", r"\1 billion"),
+    (r"\b(\d{1,4})([-/.])(\d{1,4})\2(\d{1,4})\b", r"\1;\3;\4"),  # a date, not a sum
+    (r"(?<=\d)(?<!\d{4})[ '_](?=\d{3}(?![\d/]))", ","),
+    (r"\b(mm|cm|km|m|ft|in|yd|mi|s|units?)\^([23])\b", r"\1\2"),
+    (r"(?<![\w.^])10\^\(?([-+]?\d{1,3})\)?(?![\w^]|\.\d)", r"1e\1"),
+    (r"(?<=\d) ?[*x] ?1(?=e[-+]?\d)", ""),
+    (r"(?<=\d) ?x ?(?=\d)(?<!\b0x)", "*"),
+    (r"(?<=\d)(?: ?- ?| to )(?=\d)(?<!\d -)", " - "),
+    (rf"(?<![\w)])-(?:us|[acr])?({_MONEY}) ?(?=\.?\d)", r"\1 -"),
+    (r"(?<=\$)- (?=\d)|(?<![\w)])-[*`]+(?=\d)|(?<![\w)])-(?=\(\d)", " minus "),
+    (r"(?:^|(?<=[\s(]))[+#](?=\d)(?<![\w)] \+)", ""),
 ]
-_TOKEN = re.compile(
+_TOKEN = (
     r"(?P<number>(?:(?<![\w)\]%])-)?"
     r"(?:\d+(?:,\d\d(?=(?:,\d\d)*,\d{3}(?!\d)))*(?:,\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+)"
     r"(?:e[-+]?\d{1,3}(?!\d))?)(?![^\W\d_]*\d)"
@@ -85,11 +82,12 @@ _TOKEN = re.compile(
     r"|(?<![a-z]{2})(?<![a-z]{2} )/|/(?! ?[a-z]{2})"  # between two words it is punctuation
     r"|(?<=\[):|:(?=\]))"
 )
-_BRACKETS = re.compile(r"\(([^()]*)\)")
-_INNER_OPERATOR = re.compile(r"\w ?[+*/^]|(?:\d|\b[a-z]) ?- ?\w")
+_BRACKETS = r"\(([^()]*)\)"
+_INNER_OPERATOR = r"\w ?[+*/^]|(?:\d|\b[a-z]) ?- ?\w"
 # A bullet or an arrow before the answer, angle brackets round it, an HTML tag, or a price's "/-".
-_DECORATION = re.compile(
-    r"^(?:[-+] |[-=]+>|=+)|^<+([^<>]+)>+$|</?(?:b|i|u|em|strong|code)(?:>|$)|/-$"
+_DECORATION = (
+    r"^(?:[-+] |[-=]+>|=+)|^<+([^<>]+)>+$|/-$"
+    r"|<(?:b|i|u|em|strong|code)>|</(?:b|i|u|em|strong|code)(?:>|$)"
 )
 _SYNONYMS = {"&": "and", "sqrt": "√", "°": "degrees", "pct": "percent"}
 
@@ -99,13 +97,13 @@ def split(text: str) -> list[Token]:
     text = respell(text)
     digits = any(map(str.isdigit, text))
     for pattern, scale in _CASED if digits else ():
-        text = pattern.sub(scale, text)
+        text = re.sub(pattern, scale, text)
     text = " ".join(text.casefold().split()).replace("per cent", "percent")
-    text = _DECORATION.sub(r"\1", re.sub(r"(?:the )?square root of", "√", text))
+    text = re.sub(_DECORATION, r"\1", re.sub(r"(?:the )?square root of", "√", text))
     for pattern, replacement in _WITH_DIGITS if digits else ():
-        text = pattern.sub(replacement, text)
+        text = re.sub(pattern, replacement, text)
     tokens, grouping = [], _grouping_brackets(text)
-    for found in _TOKEN.finditer(text):
+    for found in re.finditer(_TOKEN, text):
         word = found[0].strip()
         if found.lastgroup == "number":
             tokens.append(number(Fraction(word.replace(",", ""))))
@@ -133,7 +131,7 @@ def _grouping_brackets(text: str) -> set[int]:
     """The positions of the brackets round a calculation that is part of a larger one."""
     return {
         position
-        for pair in _BRACKETS.finditer(text)
-        if pair[0] != text and _INNER_OPERATOR.search(pair[1])
+        for pair in re.finditer(_BRACKETS, text)
+        if pair[0] != text and re.search(_INNER_OPERATOR, pair[1])
         for position in (pair.start(), pair.end() - 1)
     }
