@@ -23,7 +23,9 @@ def replayed(folder, name, **change):
     return command("replay", folder / "saved", "--strict", *["--data", data] * data.exists())
 
 
-@pytest.mark.parametrize("name", ["epistemic_sign", "watchdog_scale", "sums", "steps"])
+@pytest.mark.parametrize(
+    "name", ["epistemic_sign", "epistemic_second_answer", "watchdog_scale", "sums", "steps"]
+)
 def test_a_regraded_record_is_corrected_unless_it_is_new(tmp_path, name):
     ran = replayed(tmp_path, name)
     assert ran.status == 0
@@ -64,7 +66,6 @@ def test_a_misread_file_may_change_an_episodes_length(tmp_path):
     [
         ("question;answer\nHalf of 7?;3,5\n", True),
         ('question\tanswer\n"Why" is which kind of word?\tadverb\n', True),
-        ("question,answer,split\nHalf of 8?,4,test\n", True),
         ('{"question": "Half of 8?", "answer": 4.0}', True),
         ("question;answer\nHalf of 7, or 1,000?;3.5\n", False),
         ('{"question": "Is NaN a number?", "answer": "no"}', False),

@@ -11,7 +11,7 @@ from sentinel_env.cli import flags
 from sentinel_env.cli.console import printable, progress_bar
 from sentinel_env.core.datasets import Reading
 from sentinel_env.core.errors import InvalidInputError
-from sentinel_env.core.registry import get_spec
+from sentinel_env.core.registry import get_spec, noting_misreads
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation import records
 
@@ -35,7 +35,7 @@ def replay(
         saved = Reading.from_digest(digest)
         columns = {**saved.columns, **flags.columns(column)}
         if not (columns or hold_out) and "?" not in digest and (load := get_spec(env).load_data_as):
-            return load(data, Reading(ignore_splits=True))
+            return noting_misreads(load(data, Reading(ignore_splits=True)), data)
         return get_spec(env, data, columns=columns, hold_out=hold_out or saved.hold_out)
 
     verdicts: Counter[str] = Counter()

@@ -17,8 +17,6 @@ CELLS = (
 KEYS = (
     rb"####",  # GSM8K's final answer
     rb'": ?-?\d+\.0[,}\r\n]',  # a whole number, written by a data frame
-    rb'"split" ?:',  # a split column, which was ignored
-    rb"\A[^\n]{0,999}\b(?i:split)\b",
 )
 
 

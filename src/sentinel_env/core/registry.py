@@ -84,10 +84,12 @@ def get_spec(
         return spec
     if spec.load_data is None:
         raise InvalidInputError(f"data: the {spec.name} environment takes no data file")
-    loaded = spec.load_data(Path(data))
-    if loaded.corrections.touch_file(Path(data)):
-        return replace(loaded, data_misread=True)
-    return loaded
+    return noting_misreads(spec.load_data(Path(data)), Path(data))
+
+
+def noting_misreads(spec: AnySpec, data: Path) -> AnySpec:
+    """Return a spec that plays the file `data`, with its `data_misread` set."""
+    return replace(spec, data_misread=True) if spec.corrections.touch_file(data) else spec
 
 
 def make(
