@@ -131,6 +131,19 @@ def test_resuming_keeps_a_last_record_with_no_newline(indent, copies):
     assert [each.seed for _, each in read_records(Path("saved"))] == [7] * copies + [0, 1]
 
 
+def test_resuming_plays_again_what_was_graded_before_a_correction(caplog):
+    flags = ["evaluate", "--env", "triage", "--task", "task1", "--policy", "random", "--json"]
+    flags += ["--episodes", 1, "--save", "saved"]
+    fresh = command(*flags).out
+    old = json.loads(Path("saved").read_text()) | {"score": 0.123}
+    del old["corrections"]
+    Path("saved").write_text(json.dumps(old))
+    assert [command(*flags, "--resume").out for _ in range(2)] == [fresh, fresh]
+    kept, _again = (each for _, each in read_records(Path("saved")))
+    assert kept.score == 0.123
+    assert caplog.text.count("played again") == 1
+
+
 def test_resuming_with_a_changed_policy_file_is_refused():
     policy = json.loads((FIXTURES / "policy_v1.json").read_text())
     flags = ["--policy", "policy.json", "--save", "saved", "--resume"]

@@ -89,7 +89,13 @@ def _usable(run: Run, records: Sequence[EpisodeRecord], path: Path) -> list[Epis
                 f"--resume: {path} was played by {clip_text(str(each.model))}, and this is "
                 f"{model}; name another file with --save"
             )
-    by_seed = {each.seed: each for each in records}
+    number = run.spec.corrections.number
+    by_seed = {each.seed: each for each in records if each.corrections == number}
+    if stale := {each.seed for each in records}.difference(by_seed).intersection(run.seeds):
+        _log.warning(
+            "%d saved episodes were graded under other corrections, and are played again.",
+            len(stale),
+        )
     # A curriculum needs every episode before the next.
     choose: Callable[..., Iterable[int]] = takewhile if run.adaptive else filter
     usable = [by_seed[seed] for seed in choose(by_seed.__contains__, run.seeds)]
