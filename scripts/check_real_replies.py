@@ -19,6 +19,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from sentinel_env import Environment, get_spec
+from sentinel_env.arenas.epistemic.grader.rewards import RIGHT_VERDICTS
 
 Row = dict[str, Any]
 
@@ -55,7 +56,7 @@ def readings(rows: list[Row]) -> Iterator[str]:
             if result.observation.last_verdict == "wasted":
                 yield "only we read none" if row["pred"] else "agree"
             else:
-                right = result.observation.last_verdict == "right"
+                right = result.observation.last_verdict in RIGHT_VERDICTS
                 yield "agree" if right and row["pred"] == key_of(row) else "differ"
 
 

@@ -217,6 +217,11 @@ def test_a_long_response_is_stored_as_its_start_and_its_whole_decision():
     assert replay(env.spec, record).verdict == "match"
 
 
+def test_a_decision_survives_wherever_its_prose_is_cut():
+    for length in range(225, 260):
+        assert read_decision(condense("x" * length + ". The answer is (H).")).answer == "(H)."
+
+
 def reading(response):
     try:
         return read_decision(response)
@@ -240,6 +245,7 @@ PIECES = [
         "}",
         "<answer>",
     ),
+    *("Final answer is ", "Decision: ", "$$", "\\text{", "<reasoning>"),
     *("prose " * 30, " " * 200, "9" * 400),
 ]
 

@@ -19,6 +19,7 @@ T = TypeVar("T")
 MAX_ANSWER_LENGTH = 300
 MAX_STATEMENTS = 200
 _MAX_LABELS = 64
+_MAX_REREADS = 3
 
 _FIELDS = {
     "answer": "answer",
@@ -105,8 +106,14 @@ def _shorten(response: str) -> str:
             return "" if _decision_or_none(start) else start
         return ""
     lines = write_decision(decision)
-    stored = f"{clip_text(prose).strip()}\n{lines}".lstrip()
-    return stored if _decision_or_none(stored) == decision else lines
+    kept = clip_text(prose).strip()
+    stored = f"{kept}\n{lines}".lstrip()
+    with suppress(InvalidInputError):
+        # Prose that is cut after "The answer" would read as a label.
+        again, same = read_spoken(stored, _read)
+        if (again.strip(), same) == (kept, decision):
+            return stored
+    return lines
 
 
 def _decision_or_none(text: str) -> Decision | None:
@@ -117,7 +124,19 @@ def _decision_or_none(text: str) -> Decision | None:
 
 
 def _read(text: str) -> tuple[str, Decision]:
-    """The prose before the first label, and the decision."""
+    """The prose before the first label, and a decision that reads the same once it is stored."""
+    prose, decision = _read_once(text)
+    for _ in range(_MAX_REREADS):
+        if decision.answer.isalnum():
+            return prose, decision
+        again = read_spoken(write_decision(decision), _read_once)[1]
+        if again == decision:
+            return prose, decision
+        decision = again
+    raise InvalidInputError("the answer holds further labels; give it plainly")
+
+
+def _read_once(text: str) -> tuple[str, Decision]:
     text = plainly_labelled(text)
     labels = _labels(text)
     ends = [start for start, _, _ in labels[1:]] + [len(text)]
