@@ -26,6 +26,7 @@ SHAPES = {
     "nested, broken JSON": repeated("1,", '{"a":' * 40 + "["),
     "an open JSON string": repeated("\\n", '{"a":' * 30 + '"'),
     "distinct lines": lambda length: "".join(f"{n:7}\n" for n in range(length // 8)),
+    "lines of bold": repeated("**a" * 1300 + "\n"),
     "prose under labels": repeated("word " * 50 + "\n", "Move: a\nAction: b\nVerdict: c\n"),
     "prose round a thought": repeated("word ", "a<think></think>Answer: ", "<reasoning>"),
 }

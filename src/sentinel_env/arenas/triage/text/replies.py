@@ -22,6 +22,7 @@ _ARGUMENT = re.compile(r"""[\s,]*(\w+) ?= ?("(?:[^"\\]|\\.)*"|'[^']*'|[^\s,"']+)
 _BOLD = re.compile(
     r"""(= ?(?:"(?:[^"\\]|\\.)*+"|'[^']*+'))|\*\*"""
 )  # but not inside a quoted value
+_MARGIN = "->#*`.! \t\r"
 _PLAIN = re.compile(r"[\w-]+")
 
 
@@ -45,15 +46,12 @@ def _json_calls(reply: str) -> Iterator[dict[str, Any]]:
 
 
 def _short_calls(reply: str) -> Iterator[dict[str, Any]]:
-    lines = dict.fromkeys(
-        (_BOLD.sub(r"\1", line) if "**" in line else line).strip("->#*`.! \t\r")
-        for line in reply.split("\n")
-        if len(line) <= _MAX_LINE
-    )
-    matches = [found for line in lines if (found := _CALL.fullmatch(line))]
-    if len(matches) > _MAX_CALL_LINES:
+    lines = dict.fromkeys(line for line in reply.split("\n") if len(line) <= _MAX_LINE)
+    calls = [line for line in lines if _CALL.fullmatch(line.replace("**", "").strip(_MARGIN))]
+    if len(calls) > _MAX_CALL_LINES:
         raise HedgeError
-    for found in matches:
+    plain = (_BOLD.sub(r"\1", line).strip(_MARGIN) for line in calls)
+    for found in filter(None, map(_CALL.fullmatch, plain)):
         tool, rest = found[1].lower(), (found[2] or "").removesuffix(")").strip()
         if tool in TOOLS and (parameters := _arguments(tool, rest)) is not None:
             yield {"tool_name": tool, "parameters": parameters}
