@@ -56,6 +56,11 @@ def test_a_regraded_move_does_not_excuse_another_truth(tmp_path):
     assert replayed(tmp_path, "epistemic_sign", truth={"topic": "other"}).status == 1
 
 
+def test_a_wrong_answer_that_is_read_anew_may_change_only_the_users_reaction(tmp_path):
+    assert "1 corrected" in replayed(tmp_path, "epistemic_reaction").out
+    assert replayed(tmp_path, "epistemic_reaction", score=0.123).status == 1
+
+
 def test_a_misread_file_may_change_an_episodes_length(tmp_path):
     twice = {name: saved("steps")[name] * 2 for name in ("actions", "rewards")}
     assert "1 corrected" in replayed(tmp_path, "steps", **twice).out

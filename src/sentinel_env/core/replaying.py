@@ -39,18 +39,29 @@ def correction(saved: EpisodeRecord, env: AnyEnvironment) -> str | None:
     again = env.record()
     played = spec.corrections.played_truth
     fixed = {name: value for name, value in saved.truth.items() if name not in played}
-    other_truth = next(_differences("truth", fixed, again.truth), None)
-    pairs = enumerate(zip(saved.rewards, again.rewards, strict=True))
-    step = next((step for step, (old, new) in pairs if old != new), None)
-    touches = spec.corrections.touch_move
-    if spec.data_misread:
-        explained = step is not None or other_truth is not None
-    elif step is None or touches is None:
-        explained = False
-    else:
-        explained = not other_truth and touches(env.episode, step, again.actions[step])
-    detail = f"; {other_truth}" if other_truth else ""
-    return f"{was}; replayed {_result(again)}{detail}" if explained else None
+    both = f"{was}; replayed {_result(again)}"
+    if other_truth := next(_differences("truth", fixed, again.truth), None):
+        return f"{both}; {other_truth}" if spec.data_misread else None
+    steps, touches = _suspect_steps(saved, again), spec.corrections.touch_move
+    if spec.data_misread and steps:
+        return both
+    if touches and any(touches(env.episode, step, again.actions[step]) for step in steps):
+        return both
+    return None
+
+
+def _suspect_steps(saved: EpisodeRecord, again: EpisodeRecord) -> range:
+    """The moves of which one must have been graded otherwise, for the results to differ so.
+
+    That is the first whose reward differs. Where the other side reacted differently, an earlier
+    move may have been read otherwise and yet earned the same.
+    """
+    reacted = any(_differences("truth", saved.truth, again.truth))
+    for step, (old, new) in enumerate(zip(saved.rewards, again.rewards, strict=True)):
+        if old != new:
+            return range(0 if reacted else step, step + 1)
+    only_truth = first_difference(saved.model_copy(update={"truth": {}}), again) is None
+    return range(len(saved.rewards) if reacted and only_truth else 0)
 
 
 def _result(record: EpisodeRecord) -> str:

@@ -153,6 +153,8 @@ def may_be_regraded(given: str, keys: Collection[str]) -> bool:
 
 
 def _is_plain(text: str) -> bool:
+    if " than " in text:  # "no more than" was taken for an abstention
+        return False
     return bool(re.fullmatch(_PLAIN, text)) and normalise(unhedged(text)) == text.lower()
 
 
