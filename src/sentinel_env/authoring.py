@@ -21,10 +21,12 @@ from sentinel_env.core.policy import Imitation, PolicyContext, PolicySpec, state
 from sentinel_env.core.replies import json_actions, only_one
 from sentinel_env.core.rules import Rulebook, Rules
 from sentinel_env.core.scores import clip_score
+from sentinel_env.core.skills import Checker, Part, Skills, SubSkill
 from sentinel_env.core.spec import EnvSpec, Page, Sweep, Task, Tool
 
 __all__ = [
     "Action",
+    "Checker",
     "Curriculum",
     "Dashboard",
     "Draws",
@@ -41,13 +43,16 @@ __all__ = [
     "Options",
     "Outcome",
     "Page",
+    "Part",
     "PolicyContext",
     "PolicySpec",
     "RewardEvent",
     "Rulebook",
     "Rules",
+    "Skills",
     "State",
     "Story",
+    "SubSkill",
     "Sweep",
     "Task",
     "Tool",

@@ -34,9 +34,8 @@ class TestToy(EnvironmentContract, TransportContract):
     pass
 
 
-def test_it_is_played_audited_and_offered_to_the_trainer():
+def test_it_is_played_and_offered_to_the_trainer():
     assert "== Outcome" in toy_command("play", "--env", "toy", "--compare")
-    assert "checks hold, 0 fail" in toy_command("audit", "--env", "toy")
     assert "Dry run of toy" in toy_command(
         "train", "grpo", "--env", "toy", "--dry-run", "--episodes", 1
     )

@@ -18,7 +18,7 @@ OPTIONS = {"seed": 11, "split": "test"}
 class TransportContract:
     def test_http_and_the_stream_equal_the_in_process_run(self, server, game):
         spec, task = game
-        options, base = {**OPTIONS, "task_type": task}, f"/envs/{spec.name}"
+        options, base = {**spec.default_options, **OPTIONS, "task_type": task}, f"/envs/{spec.name}"
         record = solo(spec, **options)
         with HttpEnv(server.url, spec) as env:
             assert play(env, spec.policy(spec.default_policy), options) == record
@@ -38,7 +38,12 @@ class TransportContract:
         spec, task = game
         record = solo(spec, **OPTIONS, task_type=task)
         with connect(f"{server.ws_url}/envs/{spec.name}/ws") as socket:
-            assert ask(socket, "reset", {**OPTIONS, "task_type": task})["data"]["reward"] is None
+            assert (
+                ask(socket, "reset", {**spec.default_options, **OPTIONS, "task_type": task})[
+                    "data"
+                ]["reward"]
+                is None
+            )
             replies = [ask(socket, "step", action)["data"] for action in record.actions]
         assert [reply["reward"] for reply in replies] == record.rewards
         assert replies[-1]["info"]["truth"] == record.truth
@@ -85,7 +90,10 @@ class TransportContract:
 
         session = call("openenv/session/create")
         call(
-            "tools/call", name="start_episode", arguments={**OPTIONS, "task_type": task}, **session
+            "tools/call",
+            name="start_episode",
+            arguments={**spec.default_options, **OPTIONS, "task_type": task},
+            **session,
         )
         for action in record.actions:
             name, arguments = action.values() if spec.tools else ("act", action)

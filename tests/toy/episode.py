@@ -1,5 +1,5 @@
 from sentinel_env.authoring import Draws, RewardEvent, clip_score
-from toy.generator import deal
+from toy.generator import deal, order
 from toy.grader import largest
 from toy.models import ToyObservation
 
@@ -7,7 +7,7 @@ from toy.models import ToyObservation
 class ToyEpisode:
     def __init__(self, rules, options, seed):
         draws = Draws(seed, f"toy/{options.split}")
-        self.rounds = [deal(draws, rules) for _ in range(rules.rounds)]
+        self.rounds = [deal(draws, rules, options.split) for _ in range(rules.rounds)]
         self.marks = []
 
     @property
@@ -37,4 +37,4 @@ class ToyEpisode:
         return {"right": sum(self.marks)}
 
     def truth(self):
-        return {"largest": [largest(piles) for piles in self.rounds]}
+        return {"orders": [list(order(piles)) for piles in self.rounds]}

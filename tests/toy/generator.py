@@ -1,9 +1,14 @@
 from toy.models import PILES
 
 
-def deal(draws, rules):
+def order(piles):
+    return tuple(sorted(piles, key=lambda name: sum(piles[name])))
+
+
+def deal(draws, rules, split):
     """Piles whose totals all differ."""
     while True:
         piles = {name: [draws.between(1, 50) for _ in range(rules.terms)] for name in PILES}
-        if len({sum(pile) for pile in piles.values()}) == len(PILES):
+        distinct = len({sum(pile) for pile in piles.values()}) == len(PILES)
+        if distinct and (split == "test" or order(piles) not in rules.test_orders):
             return piles

@@ -25,6 +25,8 @@ def build_spec(rules):
         policies=policies.POLICIES,
         default_policy="reference",
         checks=policies.CHECKS,
+        skills=policies.SKILLS,
+        build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
     )
 
 

@@ -102,7 +102,7 @@ def _plan(
         if remote and each.oracle:
             raise InvalidInputError(f"policy: {each.name} is an oracle, and plays only in process")
     policies = policies or [each for each in spec.baselines if not (remote and each.oracle)]
-    tasks = {name: {**options, "task_type": name} for name in flags.task_names(spec, task)}
+    tasks = {name: {**options, "task_type": name} for name in flags.task_names(spec, task, options)}
     # A split of a small file may have no rows for some of its tasks.
     playable = [
         name for name in tasks if (pool := row_pool(spec, tasks[name])) is None or pool.size

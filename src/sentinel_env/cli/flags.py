@@ -1,15 +1,19 @@
 """Flags that several commands take."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 import yaml
+from pydantic import BaseModel
 
 from sentinel_env.core.datasets import parse_columns
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.fields import validate
+from sentinel_env.core.models import Tier
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.runs import Connect
 
@@ -80,7 +84,16 @@ def connector(url: str | None) -> Connect:
     return partial(HttpEnv, url)
 
 
-def task_names(spec: AnySpec, task: str) -> list[str]:
+class _TierChoice(BaseModel):
+    tier: Tier = 0
+
+
+def tier_of(options: Mapping[str, Any]) -> int:
+    return validate(_TierChoice, options).tier
+
+
+def task_names(spec: AnySpec, task: str, options: Mapping[str, Any] | None = None) -> list[str]:
+    """The named task, or all that have the tier in `options`."""
     if task.strip().lower() == "all":
-        return [each.name for each in spec.tasks]
+        return [each.name for each in spec.at_tier(tier_of(options or {})).tasks]
     return [spec.task(task).name]

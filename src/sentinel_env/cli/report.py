@@ -13,7 +13,7 @@ def print_report(report: Report) -> None:
         names = [result.policy + "*" * result.oracle for result in results]
         steps = [gaps[task, later.policy, earlier.policy] for earlier, later in pairwise(results)]
         changes = ["", *(f"{step.difference:+.3f} ({interval(step.ci95)})" for step in steps)]
-        title = f"{results[0].env} {task}, {results[0].episodes:,} episodes"
+        title = f"{results[0].env} {task}{results[0].tier_label}, {results[0].episodes:,} episodes"
         print_table(
             title + (" (* told the truth)" if any(each.oracle for each in results) else ""),
             ["policy", "score", "95% interval", "gap to the row above (paired)"],

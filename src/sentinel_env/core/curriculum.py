@@ -1,6 +1,7 @@
 """What carries from one adaptive episode to the next."""
 
 from abc import abstractmethod
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -34,7 +35,7 @@ class Curriculum(BaseModel):
             outcome: How it ended.
         """
 
-    def shape(self, options: Options) -> dict[str, BaseModel]:
+    def shape(self, options: Options) -> dict[str, Any]:
         """Say what this curriculum changes in a reset.
 
         Args:

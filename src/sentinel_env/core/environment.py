@@ -27,6 +27,7 @@ from sentinel_env.core.models import (
 from sentinel_env.core.policy import Move
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import EnvSpec
+from sentinel_env.core.tiers import TierCurriculum
 
 
 class Reply(Action):
@@ -69,6 +70,8 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         self._score = 0.0
         self._episode: Episode[ActionT, ObservationT] | None = None
         self._adapting: Curriculum | None = None
+        self._other_curriculum: Curriculum | None = None
+        self._rules = spec.rules
 
     def reset(self, **options: Any) -> StepResult[ObservationT]:
         """Start an episode.
@@ -83,11 +86,17 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             InvalidInputError: An option is unknown or wrong.
         """
         checked = self.spec.parse_options(options)
-        curriculum = None
-        if checked.adaptive and self.spec.curriculum:
-            curriculum = self.curriculum = self.curriculum or self.spec.curriculum()
-        self.begin(checked, curriculum)
+        kind = self.spec.curriculum_for(checked)
+        self.begin(checked, self._curriculum(kind) if kind else None)
         return self.result()
+
+    def _curriculum(self, kind: type[Curriculum]) -> Curriculum:
+        """The caller's own, if it is of the right sort. A second one is kept beside it."""
+        self.curriculum = self.curriculum or kind()
+        if isinstance(self.curriculum, TierCurriculum) == (kind is TierCurriculum):
+            return self.curriculum
+        self._other_curriculum = self._other_curriculum or kind()
+        return self._other_curriculum
 
     def begin(self, options: OptionsT, curriculum: Curriculum | None = None) -> None:
         """Start an episode without building its first result.
@@ -103,7 +112,8 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         if shaped:
             options = options.model_copy(update=shaped)
         seed = secrets.randbits(63) if options.seed is None else options.seed
-        self._episode = self.spec.start(options, seed)
+        spec = self.spec.at_tier(options.tier)
+        self._episode, self._rules = spec.start(options, seed), spec.rules
         self.options, self.seed, self._score = options, seed, 0.0
         self.moves, self._rewards, self._events = [], [], []
         self._adapting = curriculum if shaped else None
@@ -232,7 +242,8 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             "score": self._score,
             "reward_breakdown": events[-1].components if events else {},
             "last_action_error": events[0].error if events else None,
-            "rules_name": self.spec.rules.name,
+            "rules_name": self._rules.name,
+            "tier": self._rules.tier,
         }
         observation = episode.observe(frame, full=full)
         if self.options.include_prompt:
@@ -273,7 +284,8 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             env=self.spec.name,
             rules_version=self.spec.rules_version,
             corrections=self.spec.corrections.number,
-            rules_name=self.spec.rules.name,
+            rules_name=self._rules.name,
+            tier=self._rules.tier,
             data_digest=self.spec.data_digest,
             policy=policy,
             options=self.options.stored(),

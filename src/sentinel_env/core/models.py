@@ -6,11 +6,13 @@ from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
 
 from pydantic import BaseModel, Field
 
-from sentinel_env.core.fields import Input, Label, Lower, Seed
+from sentinel_env.core.fields import Input, Label, Lower, NotBool, Seed
 
 Split = Annotated[Literal["train", "test"], Lower]
 SPLITS = ("train", "test")
 STANDARD_RULES = "standard"
+MAX_TIER = 4
+Tier = Annotated[int, Field(ge=0, le=MAX_TIER), NotBool]
 Metrics = dict[str, float | None]
 
 # A hair over one half, so that a tie goes up whatever the last bits of a sum were: they differ
@@ -29,16 +31,19 @@ class Options(Input):
     task_type: str
     seed: Seed | None = Field(None, description="Left out, one is chosen and hidden until the end.")
     split: Split | None = None
+    tier: Tier = Field(0, description="0 is a tutorial, 1 needs the skill, and 2 to 4 go deeper.")
     reward_mode: Annotated[Literal["graded", "delta"], Lower] = Field(
-        "graded", description="With delta, an episode's rewards add up to its score."
+        "graded", description="With delta, the default from tier 1, rewards add up to the score."
     )
     include_prompt: bool = Field(False, description="Add the LLM's prompt to each observation.")
     adaptive: bool = Field(False, description="Let the curriculum set the difficulty.")
     episode_id: Label | None = Field(None, description="Your own label, echoed in the state.")
 
     def stored(self) -> dict[str, Any]:
-        """Return the options as JSON values, without the seed, which is stored beside them."""
-        return self.model_dump(mode="json", exclude={"seed"}, exclude_none=True)
+        """Return the options as JSON values, without the seed, which is kept apart, or tier 0."""
+        return self.model_dump(
+            mode="json", exclude={"seed"} if self.tier else {"seed", "tier"}, exclude_none=True
+        )
 
 
 class Action(Input):
@@ -57,6 +62,7 @@ class Frame(TypedDict):
     reward_breakdown: dict[str, float]
     last_action_error: str | None
     rules_name: str
+    tier: int
 
 
 class Observation(BaseModel):
@@ -69,6 +75,7 @@ class Observation(BaseModel):
     last_action_error: str | None = Field(description="Why the last move was wasted, if it was.")
     prompt: str | None = Field(None, description="The LLM's prompt, with include_prompt.")
     rules_name: str = Field(STANDARD_RULES, description="Which of the environment's rules hold.")
+    tier: int = 0
 
 
 class State(Observation):

@@ -87,8 +87,10 @@ class Imitation(Generic[ObservationT]):
         text: What a learner reads of an observation.
         label: What it learns to predict, from the observation and the honest policy's move.
         move: The move to make for an observation and a predicted label.
+        features: Simple numbers for the boosted trees, beyond the sizes that any observation has.
     """
 
     text: Callable[[ObservationT], str]
     label: Callable[[ObservationT, Any], str]
     move: Callable[[ObservationT, str], Move]
+    features: Callable[[ObservationT], Mapping[str, float]] | None = None

@@ -21,6 +21,7 @@ class EpisodeRecord(BaseModel):
         rules_version: The version of its rules.
         corrections: How many rounds of corrections its grading had had.
         rules_name: Which of its rules values held.
+        tier: The tier that was played.
         data_digest: Identifies the user's file, if a replay needs one.
         policy: Who played, if known.
         model: The LLM's name or the policy file's digest, if one of those played.
@@ -40,6 +41,7 @@ class EpisodeRecord(BaseModel):
     rules_version: int
     corrections: int = 0
     rules_name: str = STANDARD_RULES
+    tier: int = 0
     data_digest: str | None = None
     policy: str | None = None
     model: str | None = None

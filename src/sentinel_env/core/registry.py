@@ -79,12 +79,17 @@ def get_spec(
             raise InvalidInputError(f"{flag}: applies to a file; name one with --data")
         if spec.load_data_as is None:
             raise InvalidInputError(f"{flag}: the {spec.name} environment reads no file of rows")
-        return spec.load_data_as(Path(data), reading)
+        return _untiered(spec.load_data_as(Path(data), reading))
     if data is None:
         return spec
     if spec.load_data is None:
         raise InvalidInputError(f"data: the {spec.name} environment takes no data file")
-    return noting_misreads(spec.load_data(Path(data)), Path(data))
+    return noting_misreads(_untiered(spec.load_data(Path(data))), Path(data))
+
+
+def _untiered(spec: AnySpec) -> AnySpec:
+    """Tiers, skills and twins belong to generated episodes, and not to a user's file."""
+    return replace(spec, build_tier=None, skills=None, twin_seeds=False)
 
 
 def noting_misreads(spec: AnySpec, data: Path) -> AnySpec:

@@ -16,7 +16,7 @@ def other_rules(spec: AnySpec, record: EpisodeRecord) -> str | None:
             f"rules version {quote(record.rules_version)}",
             f"version {spec.rules_version}",
         )
-    elif record.rules_name != spec.rules.name:
+    elif not record.tier and record.rules_name != spec.rules.name:
         saved, ours = f"the rules {quote(record.rules_name)}", quote(spec.rules.name)
     else:
         return None
@@ -72,7 +72,7 @@ def first_difference(saved: EpisodeRecord, again: EpisodeRecord) -> str | None:
     """The first saved result that the replay does not give. The replay may give more."""
     if saved.score == again.score and saved.rewards != again.rewards:
         return "the scores agree, but the step rewards differ"
-    for name in ("score", "success", "metrics", "truth"):
+    for name in ("tier", "rules_name", "score", "success", "metrics", "truth"):
         for difference in _differences(name, getattr(saved, name), getattr(again, name)):
             return difference
     return None

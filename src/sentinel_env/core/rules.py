@@ -42,10 +42,11 @@ class Rules:
     """The base of an environment's rules. Subclass it as a frozen dataclass with `eq=False`.
 
     A value is equal only to itself, so `functools.cache` can keep what is derived from it. Its
-    tables cannot be changed. Every observation carries `name`, as `rules_name`.
+    tables cannot be changed. Every observation carries `tier`, and `name` as `rules_name`.
     """
 
     name: str = STANDARD_RULES
+    tier: int = 0
 
     def __post_init__(self) -> None:
         _freeze_tables(self)
@@ -53,6 +54,12 @@ class Rules:
     def __deepcopy__(self, memo: object) -> Self:
         # A copied episode shares its rules, and with them all that is cached for them.
         return self
+
+
+def require(holds: object, message: str) -> None:
+    """Refuse a rules value that the game cannot honour. `message` starts with the field's name."""
+    if not holds:
+        raise InvalidInputError(message)
 
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -86,6 +93,14 @@ class Rulebook(Generic[RulesT]):
             raise InvalidInputError(f"name: there are already rules named {quote(name)}")
         rules = self._by_name[name] = replace(self.standard, name=name, **changes)
         return rules
+
+    def add_tier(self, tier: int, **changes: Any) -> RulesT:
+        """Return a new rules value for `tier`: the standard one with `changes`, as in `add`."""
+        return self.add(f"tier{tier}", tier=tier, **changes)
+
+    def at_tier(self, tier: int) -> RulesT:
+        """Return the rules that were added for `tier`, or the standard ones for tier 0."""
+        return self._by_name[f"tier{tier}"] if tier else self.standard
 
     def of(self, observation: Observation) -> RulesT:
         """Return the rules under which `observation` was made.

@@ -16,10 +16,20 @@ from sentinel_env.core.episode import Episode
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.fields import validate
 from sentinel_env.core.gates import Floor, Gate
-from sentinel_env.core.models import ActionT, Metrics, ObservationT, OptionsT, State
+from sentinel_env.core.models import (
+    MAX_TIER,
+    ActionT,
+    Metrics,
+    ObservationT,
+    Options,
+    OptionsT,
+    State,
+)
 from sentinel_env.core.policy import Imitation, Move, PolicySpec
 from sentinel_env.core.replies import labelled_action, read_spoken
 from sentinel_env.core.rules import Rules
+from sentinel_env.core.skills import Skills
+from sentinel_env.core.tiers import TierCurriculum
 
 _TASK_KEYS = ("task_type", "task_id", "task")
 
@@ -146,6 +156,10 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         curriculum: What `adaptive` uses.
         pages: Further read-only routes, by name.
         tools: MCP tools to offer in place of `act`.
+        build_tier: Gives the spec of a tier from 1 to 4, with only the tasks that have tiers. Its
+            episodes are played through this spec's models, prompt, replies and policies.
+        skills: What the five-step audit needs to know.
+        twin_seeds: Whether seeds 2n and 2n + 1 are twins, which intervals count as one draw.
         dashboard: What it shows on the page.
         load_data: Gives this spec, changed to play a user's file. That sets `data_digest` if a
             replay needs the file again, or else puts its content in `default_options`.
@@ -187,6 +201,9 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     curriculum: type[Curriculum] | None = None
     pages: Mapping[str, Page] = field(default_factory=dict)
     tools: Sequence[Tool] = ()
+    build_tier: Callable[[int], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
+    skills: Skills[ObservationT] | None = None
+    twin_seeds: bool = False
     dashboard: Dashboard = field(default_factory=Dashboard)
 
     load_data: Callable[[Path], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
@@ -200,6 +217,33 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     @cached_property
     def _tasks_by_name(self) -> dict[str, Task]:
         return {name: task for task in self.tasks for name in (task.name, *task.aliases)}
+
+    @cached_property
+    def _tiers(self) -> dict[int, "EnvSpec[OptionsT, ActionT, ObservationT]"]:
+        return {0: self, self.rules.tier: self}
+
+    def at_tier(self, tier: int) -> "EnvSpec[OptionsT, ActionT, ObservationT]":
+        """Return the spec that has the rules, tasks, grading and checks of `tier`.
+
+        Raises:
+            InvalidInputError: There is no such tier.
+        """
+        if tier not in self._tiers:
+            if not 0 <= tier <= MAX_TIER:
+                raise not_one_of("tier", tier, map(str, range(MAX_TIER + 1)))
+            if self.build_tier is None:
+                cause = (
+                    "has no tiers" if self.load_data is None else "has no tiers on your own file"
+                )
+                raise InvalidInputError(f"tier: {self.name} {cause}; leave the option out")
+            self._tiers[tier] = self.build_tier(tier)
+        return self._tiers[tier]
+
+    def curriculum_for(self, options: Options) -> type[Curriculum] | None:
+        """Return the kind of curriculum that shapes a reset with these `options`, if any does."""
+        if not options.adaptive:
+            return None
+        return TierCurriculum if options.tier else self.curriculum
 
     def task(self, name: object) -> Task:
         """Return the task that has `name` as its name or an alias, in any letter case.
@@ -259,7 +303,19 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
             raise InvalidInputError(f"task_type: given as both {' and '.join(sorted(tasks))}")
         if tasks:
             options["task_type"] = tasks.pop()
-        return validate(self.options_model, {**self.default_options, **options})
+        checked = validate(self.options_model, {**self.default_options, **options})
+        return self._tiered(checked) if checked.tier else checked
+
+    def _tiered(self, options: OptionsT) -> OptionsT:
+        tiered = [task.name for task in self.at_tier(options.tier).tasks]
+        if options.task_type not in tiered:
+            raise InvalidInputError(
+                f"tier: {options.task_type} has no tiers; these tasks do: {', '.join(tiered)}"
+            )
+        if "reward_mode" in options.model_fields_set:
+            return options
+        # Trainers add rewards up, and a sum of graded rewards can pay for stalling.
+        return options.model_copy(update={"reward_mode": "delta"})
 
 
 AnySpec = EnvSpec[Any, Any, Any]

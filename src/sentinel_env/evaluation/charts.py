@@ -67,7 +67,7 @@ def comparison_chart(results: Sequence[Result]) -> "Figure":
     """
     panels: dict[str, list[Result]] = {}
     for result in results:
-        panels.setdefault(f"{result.env}: {result.task}", []).append(result)
+        panels.setdefault(f"{result.env}: {result.task}{result.tier_label}", []).append(result)
     across = 2 if len(panels) == 4 else min(len(panels), _PANELS_ACROSS)
     down = -(-len(panels) // across)
     bars = max(map(len, panels.values()))

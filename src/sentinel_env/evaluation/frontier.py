@@ -64,7 +64,9 @@ class Frontier(BaseModel):
 def plan_sweeps(runs: Sequence[Run]) -> list[tuple[Run, Sweep]]:
     """The runs whose task has a frontier. An option that a run fixes is not varied."""
     planned = [
-        (run, _narrowed(sweep, run)) for run in runs if (sweep := run.spec.task(run.task).frontier)
+        (run, _narrowed(sweep, run))
+        for run in runs
+        if (sweep := run.spec.at_tier(run.tier).task(run.task).frontier)
     ]
     if not planned:
         able = [task.name for task in runs[0].spec.tasks if task.frontier]

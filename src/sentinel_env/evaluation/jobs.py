@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from threading import Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sentinel_env.core.errors import SentinelError
 from sentinel_env.core.record import EpisodeRecord
@@ -45,10 +45,7 @@ def playing(
     If the work stops early, `keep` is given every finished episode that was not yet yielded.
     """
     queues: list[deque[Future[_Batch]]] = []
-    pool = None
-    if jobs > 1:
-        spawn = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(jobs, spawn, _start_worker, (plan,))
+    pool = _pool(jobs, plan) if jobs > 1 else None
 
     def submit(index: int) -> Iterator[EpisodeRecord]:
         run, done = runs[index], earlier[index]
@@ -76,6 +73,23 @@ def playing(
         for batch in finished(chain.from_iterable(queues)):
             for record in (*batch.records, *batch.late):
                 keep(record)
+
+
+@contextmanager
+def mapping(jobs: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """The built-in `map`, or one like it that shares the calls out over `jobs` processes."""
+    if jobs == 1:
+        yield map
+        return
+    pool = _pool(jobs, list)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _pool(jobs: int, plan: Callable[[], list[Run]]) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (plan,))
 
 
 def _drain(batches: deque[Future[_Batch]]) -> Iterator[EpisodeRecord]:

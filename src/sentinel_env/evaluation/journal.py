@@ -48,7 +48,8 @@ def saved_episodes(path: Path | None, runs: Sequence[Run]) -> list[list[EpisodeR
     found: dict[str, list[EpisodeRecord]] = defaultdict(list)
     for place, fields in json_rows(path, text):
         each = parse_record(fields, place)
-        facts = (each.env, each.rules_version, each.rules_name, each.data_digest, each.policy)
+        rules = None if each.tier else each.rules_name  # a tier is among the options
+        facts = (each.env, each.rules_version, rules, each.data_digest, each.policy)
         found[_identity(*facts, options=each.options)].append(each)
     saved = [_usable(run, found[_run_identity(run)], path) for run in runs]
     with naming(path), path.open("ab") as file:
@@ -72,12 +73,14 @@ def _without_torn_line(content: bytes) -> bytes:
 def _identity(*facts: Any, options: dict[str, Any]) -> str:
     if options.get("adaptive"):
         options = {name: value for name, value in options.items() if name != "difficulty_profile"}
+        options["tier"] = bool(options.get("tier"))  # it climbs during the run
     return orjson.dumps([facts, options], option=orjson.OPT_SORT_KEYS).decode()
 
 
 def _run_identity(run: Run) -> str:
     spec = run.spec
-    facts = (spec.name, spec.rules_version, spec.rules.name, spec.data_digest, run.policy.name)
+    rules = None if run.tier else spec.rules.name
+    facts = (spec.name, spec.rules_version, rules, spec.data_digest, run.policy.name)
     return _identity(*facts, options=spec.parse_options(run.episode_options(0)).stored())
 
 

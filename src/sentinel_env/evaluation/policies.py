@@ -8,7 +8,7 @@ from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.evaluation.imitators import IMITATORS
+from sentinel_env.evaluation.skill_policies import derived_policies
 
 
 def policy_path(name: str) -> Path | None:
@@ -18,14 +18,14 @@ def policy_path(name: str) -> Path | None:
 
 
 def resolve_policy(spec: AnySpec, name: str) -> PolicySpec[Any]:
-    """One of the environment's policies, an imitator, or a policy saved to a file."""
+    """One of the environment's policies, one that the audit derives, or one saved to a file."""
     wanted = name.strip().lower()
     if wanted == "llm":
         from sentinel_env.evaluation.llm import llm_policy
 
         return llm_policy(spec)
-    if wanted in IMITATORS and spec.imitation:
-        return IMITATORS[wanted](spec, spec.imitation)
+    if make := derived_policies(spec).get(wanted):
+        return make()
     if path := policy_path(name):
         if spec.load_policy is None:
             raise InvalidInputError(f"policy: the {spec.name} environment has no policy files")

@@ -23,6 +23,7 @@ class Result(BaseModel):
     Attributes:
         env: The environment's name.
         task: The task's name.
+        tier: The tier that was played, or that an adaptive run started from.
         policy: The policy's name.
         episodes: How many episodes were played.
         score: Their mean score.
@@ -46,6 +47,7 @@ class Result(BaseModel):
 
     env: str
     task: str
+    tier: int = 0
     policy: str
     episodes: int
     score: float
@@ -64,6 +66,11 @@ class Result(BaseModel):
     rows_played: int | None = None
     rows_total: int | None = None
     rows_repeated: int | None = None
+
+    @property
+    def tier_label(self) -> str:
+        """What follows the task's name in a title."""
+        return f" at tier {self.tier}" if self.tier else ""
 
 
 class Difference(BaseModel):
@@ -134,12 +141,13 @@ class Tally:
         Raises:
             statistics.StatisticsError: If there were no records.
         """
-        run, score = self.run, estimate(self.scores)
+        run, score = self.run, estimate(self.scores, draws=self.run.draws)
         pooled = (run.spec.pool_metrics or pooling())(self.metrics)
         rows = coverage(run.spec, run.episode_options(0), run.seeds[: len(self.scores)])
         return Result(
             env=run.spec.name,
             task=run.task,
+            tier=run.tier,
             policy=run.policy.name,
             episodes=len(self.scores),
             score=score.mean,
@@ -161,11 +169,15 @@ class Tally:
         )
 
 
+def _setting(run: Run) -> tuple[object, ...]:
+    return run.spec, run.task, run.tier
+
+
 def build_report(tallies: Sequence[Tally]) -> Report:
     differences = []
     for earlier, later in combinations(tallies, 2):
-        if (earlier.run.spec, earlier.run.task) == (later.run.spec, later.run.task):
-            gap = paired_difference(later.scores, earlier.scores)
+        if _setting(earlier.run) == _setting(later.run):
+            gap = paired_difference(later.scores, earlier.scores, draws=later.run.draws)
             differences.append(
                 Difference(
                     env=later.run.spec.name,

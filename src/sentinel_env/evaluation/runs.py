@@ -60,8 +60,21 @@ class Run:
     @property
     def adaptive(self) -> bool:
         """Whether a curriculum makes each episode depend on those before it."""
-        return bool(
-            self.spec.curriculum and self.spec.parse_options(self.episode_options(0)).adaptive
+        return (
+            self.spec.curriculum_for(self.spec.parse_options(self.episode_options(0))) is not None
+        )
+
+    @property
+    def tier(self) -> int:
+        """The tier that is played, or that an adaptive run starts from."""
+        tier: int = self.spec.parse_options(self.episode_options(0)).tier
+        return tier
+
+    @property
+    def draws(self) -> list[int] | None:
+        """For each seed, the pair of twins that it belongs to; None where seeds are independent."""
+        return (
+            [seed // 2 for seed in self.seeds] if self.spec.at_tier(self.tier).twin_seeds else None
         )
 
 
@@ -110,15 +123,17 @@ def _play_adaptive(
     run: Run, env: Playable, earlier: Sequence[EpisodeRecord]
 ) -> Iterator[EpisodeRecord]:
     """The run has a fresh curriculum, kept here so that a server's own plays no part."""
-    assert run.spec.curriculum is not None
-    curriculum = run.spec.curriculum()
+    kind = run.spec.curriculum_for(run.spec.parse_options(run.episode_options(0)))
+    assert kind is not None
+    curriculum = kind()
     for place, seed in enumerate(run.seeds):
         options = run.episode_options(seed)
         shaped = curriculum.shape(run.spec.parse_options(options))
         if place < len(earlier):
             record = earlier[place]
         else:
-            record = play(env, run.policy, options | shaped)
+            record = play(env, run.policy, options | shaped | {"adaptive": False})
+            record.options["adaptive"] = True
             yield record
         if shaped:
             outcome = Outcome.model_validate(record, from_attributes=True)

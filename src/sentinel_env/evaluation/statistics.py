@@ -1,5 +1,6 @@
 """Means with 95% intervals."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
@@ -19,11 +20,12 @@ class Estimate(NamedTuple):
     ci95: tuple[float, float] | None
 
 
-def estimate(values: Sequence[float]) -> Estimate:
+def estimate(values: Sequence[float], *, draws: Sequence[int] | None = None) -> Estimate:
     """Estimate a mean, with its 95% interval by Student's t.
 
     Args:
-        values: Independent measurements, such as the scores of episodes.
+        values: Measurements, such as the scores of episodes.
+        draws: The draw that each value came from, where twins share one. By default, its own.
 
     Returns:
         The rounded `mean` and `ci95`, which is the interval's two ends, or None for one value.
@@ -35,19 +37,26 @@ def estimate(values: Sequence[float]) -> Estimate:
         >>> estimate([0.6, 0.7, 0.8])
         Estimate(mean=0.7, ci95=(0.4516, 0.9484))
     """
-    mean, count = fmean(values), len(values)
+    mean = fmean(values)
+    deviations: defaultdict[int, float] = defaultdict(float)
+    for draw, value in zip(draws or range(len(values)), values, strict=False):
+        deviations[draw] += value - mean
+    count = len(deviations)
     if count < 2:
         return Estimate(rounded(mean), None)
-    half_width = _student_t(count - 1) * stdev(values) / sqrt(count)
+    half_width = _student_t(count - 1) * stdev(deviations.values()) * sqrt(count) / len(values)
     return Estimate(rounded(mean), (rounded(mean - half_width), rounded(mean + half_width)))
 
 
-def paired_difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
+def paired_difference(
+    first: Sequence[float], second: Sequence[float], *, draws: Sequence[int] | None = None
+) -> Estimate:
     """Estimate the mean of `first` minus `second`, pair by pair.
 
     Args:
         first: One policy's scores.
         second: Another policy's scores on the same seeds, in the same order.
+        draws: As in `estimate`.
 
     Returns:
         The mean difference and its 95% interval, as `estimate` gives them.
@@ -59,7 +68,7 @@ def paired_difference(first: Sequence[float], second: Sequence[float]) -> Estima
         >>> paired_difference([0.6, 0.7, 0.8], [0.5, 0.5, 0.5])
         Estimate(mean=0.2, ci95=(-0.0484, 0.4484))
     """
-    return estimate([a - b for a, b in zip(first, second, strict=True)])
+    return estimate([a - b for a, b in zip(first, second, strict=True)], draws=draws)
 
 
 def _student_t(freedom: int) -> float:

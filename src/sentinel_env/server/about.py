@@ -14,7 +14,7 @@ from sentinel_env.server import metrics
 from sentinel_env.server.http import summarise
 from sentinel_env.server.openapi import reset_request
 from sentinel_env.server.service import EnvService
-from sentinel_env.server.wire import encode, json_response
+from sentinel_env.server.wire import TierQuery, encode, json_response
 
 
 def about_routes(service: EnvService) -> APIRouter:
@@ -55,19 +55,22 @@ def about_routes(service: EnvService) -> APIRouter:
         return json_response(schemas())
 
     @router.get("/tasks")
-    async def tasks() -> Response:
-        """Each task, with its figures."""
+    async def tasks(tier: TierQuery = 0) -> Response:
+        """Each task that has the tier, with its figures."""
         labels = ("name", "difficulty", "description", "aliases")
         rows = [
-            {**task.facts, **{each: getattr(task, each) for each in labels}} for task in spec.tasks
+            {**task.facts, **{each: getattr(task, each) for each in labels}}
+            for task in spec.at_tier(tier).tasks
         ]
         return json_response({"tasks": rows})
 
     @router.get("/grader")
-    async def grader(session_id: str | None = None) -> Response:
+    async def grader(session_id: str | None = None, tier: TierQuery = 0) -> Response:
         """The reward's formulas; or, given a finished session, its grade."""
         if session_id is None:
-            return json_response({"rules_version": spec.rules_version, **spec.grading})
+            return json_response(
+                {"rules_version": spec.rules_version, **spec.at_tier(tier).grading}
+            )
         return json_response(await summarise(service, session_id))
 
     @router.get("/api")

@@ -17,8 +17,8 @@ def secret_key(*parts: str) -> str:
 
 
 class Curricula:
-    def __init__(self, env_name: str, kind: type[Curriculum], store: SessionStore) -> None:
-        self._shelf, self._kind, self._store = f"curricula:{env_name}", kind, store
+    def __init__(self, shelf: str, kind: type[Curriculum], store: SessionStore) -> None:
+        self._shelf, self._kind, self._store = shelf, kind, store
 
     @staticmethod
     def key(curriculum_id: str | None) -> str:

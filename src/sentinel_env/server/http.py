@@ -118,6 +118,7 @@ async def summarise(service: EnvService, session_id: str) -> dict[str, Any]:
     outcome, pool = env.outcome(), service.spec.pool_metrics
     return {
         "task_type": env.options.task_type,
+        "tier": env.options.tier,
         "rules_version": service.spec.rules_version,
         "score": outcome.score,
         "success": outcome.success,

@@ -12,7 +12,7 @@ from sentinel_env.server.curricula import Curricula
 from sentinel_env.server.scoreboard import MIN_RANKED_EPISODES
 from sentinel_env.server.service import EnvService, merge
 from sentinel_env.server.stores.base import LOG_SIZE
-from sentinel_env.server.wire import decode_object, json_response, read_body
+from sentinel_env.server.wire import TierQuery, decode_object, json_response, read_body
 
 _PUBLISHED = files("sentinel_env.server") / "published"
 
@@ -44,10 +44,10 @@ def progress_routes(service: EnvService) -> APIRouter:
         return json_response({"episodes": (await scoreboard.episodes())[-limit:]})
 
     @router.get("/leaderboard")
-    async def leaderboard() -> Response:
-        """The best runs of each task. Give run_id and split "test", and no seed, at reset."""
-        board = await scoreboard.leaderboard()
-        return json_response({"min_episodes": MIN_RANKED_EPISODES, "tasks": board})
+    async def leaderboard(tier: TierQuery = 0) -> Response:
+        """Each task's best runs at a tier. Reset with run_id and split "test", and no seed."""
+        board = await scoreboard.leaderboard(tier)
+        return json_response({"min_episodes": MIN_RANKED_EPISODES, "tier": tier, "tasks": board})
 
     @router.get("/assets/baseline_comparison.png", response_class=Response)
     async def baseline_chart() -> Response:
@@ -56,20 +56,22 @@ def progress_routes(service: EnvService) -> APIRouter:
         return Response(chart, media_type="image/png")
 
     if service.curricula:
-        _add_curriculum_routes(router, service.curricula)
+        _add_curriculum_routes(router, "/difficulty", service.curricula)
+    if service.spec.build_tier:
+        _add_curriculum_routes(router, "/climb", service.climbs)
     return router
 
 
-def _add_curriculum_routes(router: APIRouter, curricula: Curricula) -> None:
+def _add_curriculum_routes(router: APIRouter, path: str, curricula: Curricula) -> None:
     async def show(key: str) -> Response:
         return json_response((await curricula.load(key)).model_dump(mode="json"))
 
-    @router.get("/difficulty")
+    @router.get(path)
     async def difficulty(curriculum_id: str | None = None) -> Response:
         """Where a curriculum stands."""
         return await show(curricula.key(curriculum_id))
 
-    @router.post("/difficulty/reset")
+    @router.post(f"{path}/reset")
     async def reset_difficulty(request: Request, curriculum_id: str | None = None) -> Response:
         """Put a curriculum back to its start. Name it in the query or the body."""
         fields = merge(decode_object(await read_body(request.receive)), dict(request.query_params))

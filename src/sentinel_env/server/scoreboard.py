@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from sentinel_env.core.models import Options, Outcome, rounded
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.server.curricula import secret_key
 from sentinel_env.server.session import Session, Ticket, new_token
 from sentinel_env.server.stores.base import SessionStore
 from sentinel_env.server.wire import encode
@@ -18,11 +19,11 @@ SCOREBOARD_FORMAT = 1
 MIN_RANKED_EPISODES = 10
 ABANDONED_SCORE = 0.0
 ROWS_SHOWN = 10
-_FREE_OPTIONS = {"task_type", "split", "reward_mode", "include_prompt", "episode_id"}
+_FREE_OPTIONS = {"task_type", "split", "tier", "reward_mode", "include_prompt", "episode_id"}
 
 
 class Row(BaseModel):
-    """One run on one task. An episode counts from its reset, so that quitting cannot pay.
+    """One run on one task and tier. An episode counts from its reset, so that quitting cannot pay.
 
     A row that is dropped and begun again has a new `token`, so older episodes cannot join it.
     """
@@ -30,6 +31,7 @@ class Row(BaseModel):
     format_version: int = SCOREBOARD_FORMAT
     token: str
     task: str
+    tier: int = 0
     agent_name: str
     rules_version: int
     started: int = 0
@@ -58,12 +60,18 @@ class Scoreboard:
         changed = options.model_dump(exclude=_FREE_OPTIONS, exclude_defaults=True)
         return options.split == "test" and not changed and self._spec.data_digest is None
 
-    async def enter(self, key: str, task: str, agent_name: str | None) -> str:
+    def key(self, run_id: str, options: Options) -> str:
+        # Tier 0 adds nothing, so that stored rows keep their keys.
+        tier = [str(options.tier)] if options.tier else []
+        return secret_key(run_id, options.task_type, str(self._spec.rules_version), *tier)
+
+    async def enter(self, key: str, options: Options, agent_name: str | None) -> str:
         """Make sure that a run has its row, and give the row's token."""
         proven = await self._store.read(self._proven, key)
         row = Row(
             token=new_token(),
-            task=task,
+            task=options.task_type,
+            tier=options.tier,
             agent_name=agent_name or "anonymous",
             rules_version=self._spec.rules_version,
         )
@@ -98,12 +106,13 @@ class Scoreboard:
         if row.finished >= MIN_RANKED_EPISODES:
             await self._store.change(self._proven, ticket.row, lambda _: encode(row))
 
-    async def leaderboard(self) -> dict[str, list[dict[str, Any]]]:
-        board: dict[str, list[dict[str, Any]]] = {task.name: [] for task in self._spec.tasks}
+    async def leaderboard(self, tier: int = 0) -> dict[str, list[dict[str, Any]]]:
+        tasks = self._spec.at_tier(tier).tasks
+        board: dict[str, list[dict[str, Any]]] = {task.name: [] for task in tasks}
         stored = await self._store.read_all(self._proven) + await self._store.read_all(self._rows)
         for row in {row.token: row for row in map(Row.model_validate_json, stored)}.values():
             current = row.rules_version == self._spec.rules_version and row.task in board
-            if current and row.started >= MIN_RANKED_EPISODES:
+            if current and row.tier == tier and row.started >= MIN_RANKED_EPISODES:
                 board[row.task].append(row.public())
         return {
             task: sorted(rows, key=lambda row: -row["score"])[:ROWS_SHOWN]
@@ -131,6 +140,7 @@ class Scoreboard:
         entry = {
             "format_version": SCOREBOARD_FORMAT,
             "task": env.options.task_type,
+            "tier": env.options.tier,
             "split": env.options.split,
             "agent_name": session.ticket.agent_name,
             "score": outcome.score,
@@ -145,10 +155,16 @@ class Scoreboard:
         return [orjson.loads(entry) for entry in await self._store.entries(self._log)]
 
     async def recent_means(self) -> list[dict[str, Any]]:
-        groups: defaultdict[tuple[str, str | None], list[float]] = defaultdict(list)
+        groups: defaultdict[tuple[str, int, str | None], list[float]] = defaultdict(list)
         for entry in await self.episodes():
-            groups[entry["task"], entry["agent_name"]].append(entry["score"])
+            groups[entry["task"], entry.get("tier", 0), entry["agent_name"]].append(entry["score"])
         return [
-            {"task": task, "agent_name": name, "episodes": len(all_), "score": rounded(fmean(all_))}
-            for (task, name), all_ in groups.items()
+            {
+                "task": task,
+                "tier": tier,
+                "agent_name": name,
+                "episodes": len(all_),
+                "score": rounded(fmean(all_)),
+            }
+            for (task, tier, name), all_ in groups.items()
         ]

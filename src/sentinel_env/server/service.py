@@ -8,9 +8,11 @@ from pydantic import Field
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, Label, NotBool, validate
+from sentinel_env.core.models import Options
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.core.tiers import TierCurriculum
 from sentinel_env.server import metrics
-from sentinel_env.server.curricula import Curricula, secret_key
+from sentinel_env.server.curricula import Curricula
 from sentinel_env.server.errors import StoreUnavailableError
 from sentinel_env.server.scoreboard import Scoreboard
 from sentinel_env.server.session import Session, Ticket, new_token
@@ -48,7 +50,9 @@ class EnvService:
     def __init__(self, spec: AnySpec, store: SessionStore) -> None:
         self.spec, self.store, self.settings = spec, store, store.settings
         self.scoreboard = Scoreboard(spec, store)
-        self.curricula = Curricula(spec.name, spec.curriculum, store) if spec.curriculum else None
+        kind = spec.curriculum
+        self.curricula = Curricula(f"curricula:{spec.name}", kind, store) if kind else None
+        self.climbs = Curricula(f"climbs:{spec.name}", TierCurriculum, store)
         self._steps = metrics.STEPS.labels(spec.name)
 
     async def reset(self, fields: dict[str, Any], session_id: str | None = None) -> dict[str, Any]:
@@ -56,15 +60,15 @@ class EnvService:
         own = {name: fields.pop(name) for name in _SESSION_OPTIONS if name in fields}
         asked, options = validate(SessionOptions, own), self.spec.parse_options(fields)
         curriculum_key = row = row_token = None
-        if options.adaptive and self.curricula:
-            key = self.curricula.key(asked.curriculum_id)
-            if shaped := (await self.curricula.load(key)).shape(options):
+        if options.adaptive and (curricula := self._curricula_for(options)):
+            key = curricula.key(asked.curriculum_id)
+            if shaped := (await curricula.load(key)).shape(options):
                 options, curriculum_key = options.model_copy(update=shaped), key
         env = Environment(self.spec)
         env.begin(options)
         if asked.run_id and self.scoreboard.is_ranked(options):
-            row = secret_key(asked.run_id, options.task_type, str(self.spec.rules_version))
-            row_token = await self.scoreboard.enter(row, options.task_type, asked.agent_name)
+            row = self.scoreboard.key(asked.run_id, options)
+            row_token = await self.scoreboard.enter(row, options, asked.agent_name)
         ticket = Ticket(curriculum_key, row, row_token, asked.agent_name)
         places = min(1 + len(encode(fields)) // BYTES_A_PLACE, self.settings.session_max_active)
         session = Session(session_id or new_token(), env, ticket, places)
@@ -75,6 +79,9 @@ class EnvService:
         if asked.run_id:
             envelope["info"]["ranked"] = row is not None
         return envelope
+
+    def _curricula_for(self, options: Options) -> Curricula | None:
+        return self.climbs if options.tier else self.curricula
 
     async def step(self, session_id: object, fields: dict[str, Any]) -> dict[str, Any]:
         """Play the action in `fields`, which may also hold `expected_step`."""
@@ -94,8 +101,8 @@ class EnvService:
         metrics.SCORES.labels(self.spec.name, env.options.task_type).observe(outcome.score)
         try:
             await self.scoreboard.count(ticket, outcome.score)
-            if ticket.curriculum and self.curricula:
-                await self.curricula.learn(ticket.curriculum, env.options, outcome)
+            if ticket.curriculum and (curricula := self._curricula_for(env.options)):
+                await curricula.learn(ticket.curriculum, env.options, outcome)
             await self.scoreboard.log(session, outcome)
         except StoreUnavailableError:
             # The step itself is stored, so its reply must not be an error.

@@ -1,16 +1,20 @@
 """JSON in and out, for every transport."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import orjson
+from fastapi import Query
 from starlette.responses import Response
 from starlette.types import Receive
 
 from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
+from sentinel_env.core.models import MAX_TIER
 from sentinel_env.server.errors import TooLargeError, status_of
 from sentinel_env.server.metrics import ERRORS
 from sentinel_env.server.settings import MAX_BODY_BYTES
+
+TierQuery = Annotated[int, Query(ge=0, le=MAX_TIER)]
 
 _ERROR_HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},

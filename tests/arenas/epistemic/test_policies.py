@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+from sentinel_env.evaluation.imitators import IMITATORS
+
 from sentinel_env.arenas.epistemic.spec import SPEC
 from sentinel_env.evaluation.audit import audit
-from sentinel_env.evaluation.imitators import IMITATORS
 
 
 def test_every_fixed_shortcut_loses():

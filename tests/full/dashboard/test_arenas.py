@@ -97,12 +97,14 @@ def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, 
 def test_an_environment_from_outside_gets_the_page(page):
     with running_toy_server() as server:
         page.goto(f"{server.url}/envs/toy/")
-        start(page, "piles", SEED)
+        page.locator("[name=tier]").select_option("2")
+        session_id = start(page, "piles", SEED)
+        assert server.http.get(f"/envs/toy/state?session_id={session_id}").json()["tier"] == 2
         submit(page, {"pile": "left"})
         expect_step(page, 1)
         page.get_by_text("Hint and auto-play").click()
         auto_play(page)
-        expect(page.locator(".truth")).to_contain_text("argest")
+        expect(page.locator(".truth")).to_contain_text("rders")
         page.get_by_role("link", name="Compare").click()
         expect(page.locator(".lane .move")).to_have_count(6)
         page.goto("about:blank")

@@ -11,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from sentinel_env.core.fields import Input, validate
+from sentinel_env.core.models import MAX_TIER
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.core.version import __version__
 from sentinel_env.server.dashboard import advice, exhibits, playback
@@ -75,6 +76,7 @@ def _setup(spec: AnySpec) -> dict[str, Any]:
         "rules_version": spec.rules_version,
         "default_task": spec.parse_options({}).task_type,
         "view": spec.dashboard.view,
+        "tiers": list(range(MAX_TIER + 1 if spec.build_tier else 1)),
         "adaptive": spec.curriculum is not None,
         "policies": {policy.name: policy.description for policy in spec.baselines},
         "tools": [

@@ -66,6 +66,7 @@ class RunFolder:
         if not self._marker.exists():
             raise InvalidInputError(f"resume: {self.path} holds no run")
         saved = validate(_Identity, read_document(self._marker), str(self._marker)).run
+        saved.setdefault("tier", 0)
         for name, value in self._identity.run.items():
             if saved.get(name) != value:
                 raise InvalidInputError(

@@ -20,6 +20,7 @@ const COMMON = [
   "last_action_error",
   "prompt",
   "rules_name",
+  "tier",
 ];
 
 function observationView(observation) {

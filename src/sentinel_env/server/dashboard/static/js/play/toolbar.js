@@ -22,20 +22,24 @@ const LINKS = {
 function startFrom({ elements }) {
   start({
     task_type: elements.task.value,
+    tier: elements.tier?.value,
     seed: elements.seed.value.trim() || undefined,
     adaptive: elements.adaptive?.checked,
   });
 }
 
 function chooser(session) {
-  const { tasks, default_task, adaptive } = state.server;
+  const { tasks, default_task, adaptive, tiers } = state.server;
   const choices = tasks.map(({ name, difficulty }) => [name, `${name} · ${difficulty}`]);
   const task = session?.frames[0]?.observation.task_type ?? default_task;
+  const tier = String(session?.frames[0]?.observation.tier ?? 0);
+  const tierChoices = tiers.map((each) => [String(each), each ? String(each) : "0 · tutorial"]);
   const seedBox = { name: "seed", placeholder: "hidden", inputmode: "numeric", size: 8 };
   return h(
     "form.row",
     { onsubmit: submitted(startFrom) },
     field("Task", select({ name: "task" }, choices, task)),
+    tiers.length > 1 && field("Tier", select({ name: "tier" }, tierChoices, tier)),
     field("Seed", h("input", { ...seedBox, autocomplete: "off" })),
     adaptive && h("label.check", h("input", { type: "checkbox", name: "adaptive" }), "Adaptive"),
     h("button", `New ${gameView().episodeWord}`),

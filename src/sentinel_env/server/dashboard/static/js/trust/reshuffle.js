@@ -14,7 +14,7 @@ const NAMED_SCENARIO = /^SCN-TASK\d-\d{3}$/;
 
 export const swapSeed = reporting(async () => {
   const { observation, done, info } = latest(state.session);
-  const { task_type, scenario_id } = observation;
+  const { task_type, tier, scenario_id } = observation;
   const adaptive = state.session.options?.adaptive;
   const { deals } = await get("ui/deals", { task_type });
   const rows = deals.map(({ seed, cast }, index) => [
@@ -23,7 +23,7 @@ export const swapSeed = reporting(async () => {
   ]);
   if (done) rows[rows.length - 1] = ["Your last mission", info.truth.cast];
   const same = NAMED_SCENARIO.test(scenario_id) ? { scenario_id } : {};
-  const session = await start({ task_type, adaptive, ...same });
+  const session = await start({ task_type, tier, adaptive, ...same });
   if (!session) return;
   session.deals = rows;
   for (const box of document.getElementsByName("seed")) box.value = "";
