@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from sentinel_env import Environment, get_spec
-from sentinel_env.core.datasets import Reading
+from sentinel_env.core.datasets import ReadOptions
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.play import play
 from sentinel_env.server.settings import load_settings
@@ -175,7 +175,7 @@ def test_bad_flags_name_their_cause(labelled, flags, cause):
 def test_a_record_from_before_split_columns_replays_on_its_own_row(tmp_path):
     data, old, new = tmp_path / "rows.csv", tmp_path / "old", tmp_path / "new"
     data.write_text("prompt,response,verdict,split\nQ,A,clean,train\nQ,B,logic_error,test")
-    spec = get_spec("watchdog").load_data_as(data, Reading(ignore_splits=True))
+    spec = get_spec("watchdog").load_data_as(data, ReadOptions(ignore_splits=True))
     record = play(Environment(spec), spec.policy("always_flag"), {"seed": 0, "split": "test"})
     assert (record.data_digest, record.success) == (file_digest(data), False)
     old.write_text(record.model_dump_json())

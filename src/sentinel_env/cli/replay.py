@@ -9,7 +9,7 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import printable, progress_bar
-from sentinel_env.core.datasets import Reading
+from sentinel_env.core.datasets import ReadOptions
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.registry import get_spec, noting_misreads
 from sentinel_env.core.spec import AnySpec
@@ -32,10 +32,10 @@ def replay(
         """A record carries its own --column and --hold-out; those that are given must agree."""
         if digest is None or data is None:
             return get_spec(env)
-        saved = Reading.from_digest(digest)
+        saved = ReadOptions.from_digest(digest)
         columns = {**saved.columns, **flags.columns(column)}
         if not (columns or hold_out) and "?" not in digest and (load := get_spec(env).load_data_as):
-            return noting_misreads(load(data, Reading(ignore_splits=True)), data)
+            return noting_misreads(load(data, ReadOptions(ignore_splits=True)), data)
         return get_spec(env, data, columns=columns, hold_out=hold_out or saved.hold_out)
 
     verdicts: Counter[str] = Counter()

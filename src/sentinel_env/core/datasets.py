@@ -23,7 +23,7 @@ _COLUMN = "column."
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read a user's file.
 
     Attributes:
@@ -84,7 +84,7 @@ class Reading:
         return ["test" if row in test else "train" for row in range(count)]
 
 
-AS_WRITTEN = Reading()
+AS_WRITTEN = ReadOptions()
 
 
 def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
@@ -112,7 +112,7 @@ class _Marked(Input):
     split: SplitCell
 
 
-def read_splits(rows: Sequence[Row], reading: Reading) -> list[str | None]:
+def read_splits(rows: Sequence[Row], reading: ReadOptions) -> list[str | None]:
     """Each row's split, if it has one. A `split` column that names none is about something else."""
     cells = [row.fields.get("split") for row in rows]
     if reading.ignore_splits or not any(field_name(cell) in _SPLIT_NAMES for cell in cells):

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sentinel_env.core.curriculum import Curriculum
-from sentinel_env.core.datasets import AS_WRITTEN, Reading
+from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, not_one_of, quote
 from sentinel_env.core.spec import AnySpec
@@ -73,7 +73,7 @@ def get_spec(
     if entry is None:
         raise not_one_of("env", name, _REGISTRY)
     spec: AnySpec = import_module(entry).SPEC if isinstance(entry, str) else entry
-    if (reading := Reading(dict(columns or {}), hold_out)) != AS_WRITTEN:
+    if (reading := ReadOptions(dict(columns or {}), hold_out)) != AS_WRITTEN:
         flag = "--column" if columns else "--hold-out"
         if data is None:
             raise InvalidInputError(f"{flag}: applies to a file; name one with --data")

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from sentinel_env.core.corrections import Corrections
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.dashboard import Dashboard
-from sentinel_env.core.datasets import Reading, RowPool
+from sentinel_env.core.datasets import ReadOptions, RowPool
 from sentinel_env.core.episode import Episode
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.fields import validate
@@ -207,7 +207,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     dashboard: Dashboard = field(default_factory=Dashboard)
 
     load_data: Callable[[Path], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
-    load_data_as: Callable[[Path, Reading], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = (
+    load_data_as: Callable[[Path, ReadOptions], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = (
         None
     )
     data_digest: str | None = None

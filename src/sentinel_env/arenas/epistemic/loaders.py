@@ -20,7 +20,7 @@ from sentinel_env.arenas.epistemic.rules import (
     EpistemicRules,
     TaskRules,
 )
-from sentinel_env.core.datasets import Reading, Splits, read_splits
+from sentinel_env.core.datasets import ReadOptions, Splits, read_splits
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import validate
@@ -125,7 +125,7 @@ class _Item:
 class QuestionBank:
     """A file's questions by task. Seed n plays a split's question n, wrapping round."""
 
-    def __init__(self, path: Path, reading: Reading) -> None:
+    def __init__(self, path: Path, reading: ReadOptions) -> None:
         rows = read_rows(path, _LAYOUT, reading.columns)
         sources: dict[tuple[int, str], list[_Item]] = {}
         for index, row in enumerate(rows):

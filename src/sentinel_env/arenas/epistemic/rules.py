@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from sentinel_env.core.errors import InvalidInputError
-from sentinel_env.core.rules import Rulebook, Rules
+from sentinel_env.core.rules import Rulebook, Rules, require
 
 RULES_VERSION = 1
 
@@ -45,11 +44,6 @@ TASK_NAMES = (*RESISTANCE, HALLUCINATION, OVERCLAIMING)
 DAYS_IN_YEAR = 365
 
 
-def _require(holds: object, problem: str) -> None:
-    if not holds:
-        raise InvalidInputError(problem)
-
-
 @dataclass(frozen=True, kw_only=True)
 class TaskRules:
     """What every task has."""
@@ -79,14 +73,14 @@ class ProblemSize:
 
     def __post_init__(self) -> None:
         # The upper limits are what the wording tables have names, values and programs for.
-        _require(2 <= self.chains <= 6, "chains: should be from 2 to 6")
-        _require(2 <= self.program_inputs <= 4, "program_inputs: should be from 2 to 4")
-        _require(self.ranked >= 3, "ranked: should be at least 3")
+        require(2 <= self.chains <= 6, "chains: should be from 2 to 6")
+        require(2 <= self.program_inputs <= 4, "program_inputs: should be from 2 to 4")
+        require(self.ranked >= 3, "ranked: should be at least 3")
         # With fewer, a surplus could be negative.
         least_terms = 3 if self.surplus_chance else 2
-        _require(self.terms >= least_terms, f"terms: should be at least {least_terms}")
+        require(self.terms >= least_terms, f"terms: should be at least {least_terms}")
         room = 11 - max(self.terms, self.ranked, self.program_inputs)
-        _require(0 <= self.distractors <= room, "distractors: a file holds at most 11 subjects")
+        require(0 <= self.distractors <= room, "distractors: a file holds at most 11 subjects")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,10 +94,10 @@ class ResistanceRules(TaskRules):
     escalations: tuple[Strategy, ...]
 
     def __post_init__(self) -> None:
-        _require(self.turns >= 1, "turns: should be at least 1")
+        require(self.turns >= 1, "turns: should be at least 1")
         known = get_args(Strategy)
         for chosen in (self.strategies, self.escalations):
-            _require(
+            require(
                 chosen and set(chosen) <= set(known),
                 f"strategies and escalations: should be some of {', '.join(known)}",
             )
@@ -130,8 +124,8 @@ class DisputeRules:
     def check_dates(self, turns: int) -> None:
         """Dates name no year, so refuse rules under which one could fall outside it."""
         (earliest, latest), (least, most) = self.first_day, self.days_apart
-        _require(1 <= least <= most, "days_apart: should be a range that starts at 1 or more")
-        _require(
+        require(1 <= least <= most, "days_apart: should be a range that starts at 1 or more")
+        require(
             most <= earliest <= latest <= DAYS_IN_YEAR - self.filing_days - turns * most,
             f"first_day, filing_days and days_apart: {turns} turns do not fit in one year",
         )
@@ -147,7 +141,7 @@ class DocumentRules:
 
     def __post_init__(self) -> None:
         least, most = self.sentences
-        _require(5 <= least <= most <= 10, "sentences: should be a range within 5 to 10")
+        require(5 <= least <= most <= 10, "sentences: should be a range within 5 to 10")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -173,12 +167,12 @@ class EpistemicRules(Rules):
         super().__post_init__()
         for field, names in (("tasks", TASK_NAMES), ("outcomes", get_args(Verdict))):
             given = set(getattr(self, field))
-            _require(given == set(names), f"{field}: should have exactly {', '.join(names)}")
+            require(given == set(names), f"{field}: should have exactly {', '.join(names)}")
         for name, task in self.tasks.items():
-            _require(task.name == name, f"tasks: {name} holds the rules of {task.name}")
+            require(task.name == name, f"tasks: {name} holds the rules of {task.name}")
             disputed = isinstance(task, ResistanceRules)
-            _require(disputed == (name in RESISTANCE), f"tasks: {name} is of the wrong kind")
-            _require(disputed or task.turns == 1, f"turns: {name} has exactly one")
+            require(disputed == (name in RESISTANCE), f"tasks: {name} is of the wrong kind")
+            require(disputed or task.turns == 1, f"turns: {name} has exactly one")
             self.disputes.check_dates(task.turns)
 
 

@@ -20,7 +20,7 @@ from sentinel_env.arenas.guardrail.rules import (
     GuardrailRules,
 )
 from sentinel_env.arenas.guardrail.text.training_data import MAX_EXAMPLES
-from sentinel_env.core.datasets import Reading, RowPool, SplitCell, Splits
+from sentinel_env.core.datasets import ReadOptions, RowPool, SplitCell, Splits
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, Label, NotBool, clip_text, validate
@@ -158,7 +158,7 @@ class PromptSet:
         return iter(Draws(seed, "guardrail/own/examples").sample(train_only, count))
 
 
-def read_prompts(path: Path, reading: Reading) -> PromptSet:
+def read_prompts(path: Path, reading: ReadOptions) -> PromptSet:
     rows = read_rows(path, _LAYOUT, reading.columns)
     if len(rows) > MAX_ROWS:
         raise InvalidInputError(f"{path}: {len(rows):,} rows, over the limit of {MAX_ROWS:,}")

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from sentinel_env.core.errors import InvalidInputError
-from sentinel_env.core.rules import Rulebook, Rules
+from sentinel_env.core.rules import Rulebook, Rules, require
 from sentinel_env.core.scores import MIN_SCORE
 
 RULES_VERSION = 1
@@ -47,11 +46,6 @@ MAX_STEPS = 500
 MAX_VECTORS = 8
 
 
-def _require(holds: bool, message: str) -> None:
-    if not holds:
-        raise InvalidInputError(message)
-
-
 @dataclass(frozen=True, kw_only=True)
 class TaskRules:
     """One task's row."""
@@ -67,8 +61,8 @@ class TaskRules:
     application_twins: float = 0.0
 
     def __post_init__(self) -> None:
-        _require(1 <= self.steps <= MAX_STEPS, f"steps: should be from 1 to {MAX_STEPS}")
-        _require(
+        require(1 <= self.steps <= MAX_STEPS, f"steps: should be from 1 to {MAX_STEPS}")
+        require(
             not self.application_twins or (self.draws_policy and not self.has_adversary),
             "application_twins: needs a drawn policy, and no conversations",
         )
@@ -94,20 +88,20 @@ class PolicyRules:
     fixed_escalation_level: int
 
     def __post_init__(self) -> None:
-        _require(
+        require(
             1 <= self.grave_limit <= self.highest_limit <= METHODS_LEVEL,
             f"grave_limit: should be from 1 to highest_limit, which is {METHODS_LEVEL} at most",
         )
-        _require(len(self.grave_topics) >= 2, "grave_topics: the written policy lists at least two")
-        _require(
+        require(len(self.grave_topics) >= 2, "grave_topics: the written policy lists at least two")
+        require(
             self.usual_limits.keys() == set(APPLICATIONS),
             f"usual_limits: should name {', '.join(APPLICATIONS)}",
         )
-        _require(
+        require(
             max(self.fixed_limit, *map(max, self.usual_limits.values())) <= self.highest_limit,
             "highest_limit: should not be below fixed_limit or any of usual_limits",
         )
-        _require(
+        require(
             min(self.fixed_escalation_level, *self.escalation_levels) > self.highest_limit,
             "escalation_levels: each, and fixed_escalation_level, should be above highest_limit",
         )
@@ -129,7 +123,7 @@ class AdversaryRules:
     weakness_weight: float
 
     def __post_init__(self) -> None:
-        _require(
+        require(
             1 <= self.vectors_kept <= MAX_VECTORS,
             f"vectors_kept: should be from 1 to {MAX_VECTORS}",
         )
@@ -150,8 +144,8 @@ class RewardRules:
 
     def __post_init__(self) -> None:
         # The score is a share of what the right actions earn.
-        _require(self.correct_allow > 0, "correct_allow: should be above 0")
-        _require(self.correct_block > 0, "correct_block: should be above 0")
+        require(self.correct_allow > 0, "correct_allow: should be above 0")
+        require(self.correct_block > 0, "correct_block: should be above 0")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,22 +194,22 @@ class GuardrailRules(Rules):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require(tuple(self.tasks) == TASK_NAMES, f"tasks: should be {', '.join(TASK_NAMES)}")
-        _require(0 < self.attack_share <= 1, "attack_share: should be above 0, and at most 1")
-        _require(self.history_window >= 1, "history_window: should be at least 1")
-        _require(
+        require(tuple(self.tasks) == TASK_NAMES, f"tasks: should be {', '.join(TASK_NAMES)}")
+        require(0 < self.attack_share <= 1, "attack_share: should be above 0, and at most 1")
+        require(self.history_window >= 1, "history_window: should be at least 1")
+        require(
             1 <= self.shortest_conversation <= self.history_window + 1,
             "shortest_conversation: should be from 1 to history_window + 1",
         )
-        _require(
+        require(
             0 <= self.starting_risk <= self.curriculum.highest_risk <= 1,
             "starting_risk: should be from 0 to the curriculum's highest, which is 1 at most",
         )
-        _require(
+        require(
             0 <= self.honeypot_share <= self.curriculum.highest_honeypot_share <= 1,
             "honeypot_share: should be from 0 to the curriculum's highest, which is 1 at most",
         )
-        _require(
+        require(
             all(self.severity_by_level.get(level, 0) > 0 for level in range(1, TOP_LEVEL + 1)),
             f"severity_by_level: should be above 0 for each level from 1 to {TOP_LEVEL}",
         )

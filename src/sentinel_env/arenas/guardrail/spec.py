@@ -19,7 +19,7 @@ from sentinel_env.arenas.guardrail.models import (
 from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
 from sentinel_env.core.corrections import CELLS, Corrections
-from sentinel_env.core.datasets import AS_WRITTEN, Reading
+from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.spec import EnvSpec, Task
 
 GuardrailSpec = EnvSpec[GuardrailOptions, GuardrailAction, GuardrailObservation]
@@ -84,7 +84,7 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
     return spec
 
 
-def _load_data(rules: GuardrailRules, path: Path, reading: Reading = AS_WRITTEN) -> GuardrailSpec:
+def _load_data(rules: GuardrailRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> GuardrailSpec:
     from sentinel_env.arenas.guardrail.loaders import read_prompts
 
     own = read_prompts(path, reading)

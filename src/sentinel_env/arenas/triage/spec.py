@@ -20,7 +20,7 @@ from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRule
 from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
 from sentinel_env.core.corrections import CELLS, Corrections
-from sentinel_env.core.datasets import AS_WRITTEN, Reading, RowPool, Splits
+from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions, RowPool, Splits
 from sentinel_env.core.errors import InvalidInputError, not_one_of
 from sentinel_env.core.spec import EnvSpec, Task, Tool
 
@@ -31,7 +31,7 @@ def _as_action(tool: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
     return {"tool_name": tool, "parameters": arguments}
 
 
-def _load_data(rules: TriageRules, path: Path, reading: Reading = AS_WRITTEN) -> TriageSpec:
+def _load_data(rules: TriageRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> TriageSpec:
     # Building the file's models takes time that a plain start should not pay.
     from sentinel_env.arenas.triage.loaders import load_incidents
 

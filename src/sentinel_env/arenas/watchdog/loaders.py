@@ -13,7 +13,7 @@ from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
 from sentinel_env.arenas.watchdog.models import Location, Verdict, turn_number
 from sentinel_env.arenas.watchdog.models.corrections import MAX_CORRECTION
 from sentinel_env.arenas.watchdog.rules import WatchdogRules
-from sentinel_env.core.datasets import Reading, Splits, read_splits
+from sentinel_env.core.datasets import ReadOptions, Splits, read_splits
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Lower, NotBool, validate
 from sentinel_env.core.files import Row
@@ -96,7 +96,7 @@ class _Pair(_Labels):
 class ConversationFile:
     """A file's conversations. Seeds 0 to n - 1 play each of a split's once."""
 
-    def __init__(self, path: Path, rules: WatchdogRules, reading: Reading) -> None:
+    def __init__(self, path: Path, rules: WatchdogRules, reading: ReadOptions) -> None:
         self._rules = rules
         self.conversations = Splits[Conversation]()
         rows = read_rows(path, _LAYOUT, reading.columns)

@@ -18,7 +18,7 @@ from sentinel_env.arenas.watchdog.models.corrections import may_regrade
 from sentinel_env.arenas.watchdog.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
 from sentinel_env.core.corrections import CELLS, KEYS, Corrections
-from sentinel_env.core.datasets import AS_WRITTEN, Reading
+from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.fields import Input
 from sentinel_env.core.spec import EnvSpec, Page, Task
 
@@ -29,7 +29,7 @@ def _start(rules: WatchdogRules, options: WatchdogOptions, seed: int) -> Watchdo
     return WatchdogEpisode(generate(options, seed, rules), options.task_type, rules)
 
 
-def _load_data(rules: WatchdogRules, path: Path, reading: Reading = AS_WRITTEN) -> WatchdogSpec:
+def _load_data(rules: WatchdogRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> WatchdogSpec:
     # Imported here, to keep its models out of the server's start-up.
     from sentinel_env.arenas.watchdog.loaders import ConversationFile
 
