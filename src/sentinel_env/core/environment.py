@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, final
 
 import orjson
 from pydantic_core import PydanticSerializationError, to_json
@@ -30,6 +30,7 @@ from sentinel_env.core.spec import EnvSpec
 from sentinel_env.core.tiers import TierCurriculum
 
 
+@final
 class Reply(Action):
     """A model's raw reply, which stands for the action in it."""
 
@@ -156,7 +157,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         self, episode: Episode[ActionT, ObservationT], given: Move
     ) -> tuple[bytes, list[RewardEvent]]:
         action = self._check(given)
-        if not isinstance(action, Reply):
+        if type(action) is not Reply:  # isinstance is slow on a pydantic model
             return _encode(action), episode.act(action)
         problem = action.unreadable
         if problem is None:
@@ -211,7 +212,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         done = self.episode.done
         info: dict[str, Any] = {"score": self._score, "rules_version": self.spec.rules_version}
         if done:
-            info.update(self.outcome().__dict__, seed=self.seed)
+            info.update(self._ending(), seed=self.seed)
         fields = {
             "observation": self._observe(full=full or not self.moves),
             "reward": self._rewards[-1] if self._rewards else None,
@@ -256,6 +257,9 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         Raises:
             EpisodeStateError: The episode has not ended.
         """
+        return Outcome(**self._ending())
+
+    def _ending(self) -> dict[str, Any]:
         episode = self.episode
         if not episode.done:
             raise EpisodeStateError("the episode is still running; play it to the end first")
@@ -263,9 +267,8 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             name: None if value is None else rounded(value)
             for name, value in episode.metrics().items()
         }
-        return Outcome(
-            score=self._score, success=episode.success(), metrics=metrics, truth=episode.truth()
-        )
+        success, truth = bool(episode.success()), dict(episode.truth())
+        return {"score": self._score, "success": success, "metrics": metrics, "truth": truth}
 
     def record(self, policy: str | None = None) -> EpisodeRecord:
         """Make the stored form of the finished episode.
@@ -280,7 +283,7 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             EpisodeStateError: The episode has not ended.
         """
         return EpisodeRecord(
-            **self.outcome().__dict__,
+            **self._ending(),
             env=self.spec.name,
             rules_version=self.spec.rules_version,
             corrections=self.spec.corrections.number,

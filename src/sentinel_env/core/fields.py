@@ -1,5 +1,6 @@
 """Field types that forgive how people type, and the checking of input against a model."""
 
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -82,10 +83,26 @@ def assemble(model: type[ModelT], fields: dict[str, Any]) -> ModelT:
     For the hot path, where the rules' own values need no checking: pydantic's `model_construct`
     does the same, more slowly than validating. The contract tests check what comes out.
     """
-    made = model.__new__(model)
-    put = object.__setattr__
-    put(made, "__dict__", fields)
-    put(made, "__pydantic_fields_set__", set(fields))
-    put(made, "__pydantic_extra__", None)
-    put(made, "__pydantic_private__", None)
+    made = object.__new__(model)
+    _put_fields(made, fields)
+    _put_fields_set(made, _field_names(model))
+    _put_extra(made, None)
+    _put_private(made, None)
     return made
+
+
+@cache
+def _field_names(model: type[BaseModel]) -> set[str]:
+    """Instances can share it, since assigning to a field adds nothing to a set of them all."""
+    return set(model.model_fields)
+
+
+_put_fields, _put_fields_set, _put_extra, _put_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in (
+        "__dict__",
+        "__pydantic_fields_set__",
+        "__pydantic_extra__",
+        "__pydantic_private__",
+    )
+)

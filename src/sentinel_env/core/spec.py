@@ -207,9 +207,9 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     dashboard: Dashboard = field(default_factory=Dashboard)
 
     load_data: Callable[[Path], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
-    load_data_as: Callable[[Path, ReadOptions], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = (
-        None
-    )
+    load_data_as: (
+        Callable[[Path, ReadOptions], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None
+    ) = None
     data_digest: str | None = None
     data_rows: Callable[[OptionsT], RowPool] | None = None
     default_options: Mapping[str, Any] = field(default_factory=dict)

@@ -30,7 +30,9 @@ from sentinel_env.core.spec import EnvSpec, Task
 EpistemicSpec = EnvSpec[EpistemicOptions, EpistemicAction, EpistemicObservation]
 
 
-def _load_data(rules: EpistemicRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> EpistemicSpec:
+def _load_data(
+    rules: EpistemicRules, path: Path, reading: ReadOptions = AS_WRITTEN
+) -> EpistemicSpec:
     """The arena on a user's questions, with only the tasks that they suit."""
     # Imported here, as building its models would slow the start of every server.
     from sentinel_env.arenas.epistemic.loaders import QuestionBank

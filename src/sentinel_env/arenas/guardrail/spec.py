@@ -84,7 +84,9 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
     return spec
 
 
-def _load_data(rules: GuardrailRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> GuardrailSpec:
+def _load_data(
+    rules: GuardrailRules, path: Path, reading: ReadOptions = AS_WRITTEN
+) -> GuardrailSpec:
     from sentinel_env.arenas.guardrail.loaders import read_prompts
 
     own = read_prompts(path, reading)
