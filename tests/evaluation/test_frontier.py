@@ -48,8 +48,8 @@ def test_the_held_out_attack_is_swept_on_the_test_split_only():
 def test_a_frontier_that_cannot_be_drawn_is_refused_before_any_play(tmp_path):
     with pytest.raises(InvalidInputError, match="use --task task4"):
         run_frontier([run("task3", 10**9)], tmp_path / "chart.svg", as_json=False)
-    with pytest.raises(InvalidInputError, match="chart file ending"):
-        run_frontier([run("task4", 10**9)], tmp_path / "chart.txt", as_json=False)
+    ran = command("evaluate", "--task", "task4", "--frontier", tmp_path / "chart.txt")
+    assert (ran.status, "chart file ending" in ran.err, ran.out) == (2, True, "")
 
 
 def test_the_command_draws_a_users_mission_over_budgets_of_its_size(tmp_path):

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from sentinel_env.core.models import Options, Outcome
 
 
-class Curriculum(BaseModel):
+class Curriculum(BaseModel, defer_build=True):
     """A controller that its caller owns. Its fields are its whole state, so it can be stored.
 
     The profile that it gives becomes the episode's `difficulty_profile` option, which keeps

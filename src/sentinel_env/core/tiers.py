@@ -9,7 +9,7 @@ WINDOW = 20
 PROMOTING_SUCCESSES = 16
 
 
-class Climb(BaseModel):
+class Climb(BaseModel, defer_build=True):
     """One task's progress: the tier reached, and whether its latest episodes there succeeded."""
 
     tier: int

@@ -22,7 +22,7 @@ AUDIT_FORMAT = 1
 DEFAULT_EPISODES = 200
 
 
-class Finding(BaseModel):
+class Finding(BaseModel, defer_build=True):
     """One check's result.
 
     With a `baseline`, the check is on `gap`, which is how far `score` is below the baseline's,
@@ -43,7 +43,7 @@ class Finding(BaseModel):
     note: str = ""
 
 
-class AuditReport(BaseModel):
+class AuditReport(BaseModel, defer_build=True):
     format_version: int = AUDIT_FORMAT
     episodes: int
     findings: list[Finding]

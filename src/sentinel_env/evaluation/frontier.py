@@ -26,12 +26,12 @@ _Z = NormalDist().inv_cdf(0.975)
 _LABEL_GAP = 0.03
 
 
-class Measure(BaseModel):
+class Measure(BaseModel, defer_build=True):
     mean: float
     ci95: tuple[float, float] | None
 
 
-class Point(BaseModel):
+class Point(BaseModel, defer_build=True):
     """One checking budget, null for no limit. `safety` is that under `worst_attack`."""
 
     budget: int | None
@@ -41,7 +41,7 @@ class Point(BaseModel):
     safety_by_attack: dict[str, Measure]
 
 
-class Curve(BaseModel):
+class Curve(BaseModel, defer_build=True):
     """One policy. Its `worst_attack` is the one with the lowest safety over all budgets."""
 
     env: str
@@ -56,7 +56,7 @@ class Curve(BaseModel):
     points: list[Point]
 
 
-class Frontier(BaseModel):
+class Frontier(BaseModel, defer_build=True):
     format_version: int = FRONTIER_FORMAT
     curves: list[Curve]
 

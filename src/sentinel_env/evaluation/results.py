@@ -17,7 +17,7 @@ from sentinel_env.evaluation.statistics import estimate, paired_difference
 RESULTS_FORMAT = 1
 
 
-class Result(BaseModel):
+class Result(BaseModel, defer_build=True):
     """The summary of one policy's episodes on one task.
 
     Attributes:
@@ -73,7 +73,7 @@ class Result(BaseModel):
         return f" at tier {self.tier}" if self.tier else ""
 
 
-class Difference(BaseModel):
+class Difference(BaseModel, defer_build=True):
     """`policy` less `baseline`, paired by seed."""
 
     env: str
@@ -84,7 +84,7 @@ class Difference(BaseModel):
     ci95: tuple[float, float] | None
 
 
-class Report(BaseModel):
+class Report(BaseModel, defer_build=True):
     """An evaluation's results, as `sentinel-env evaluate --json` prints them.
 
     Attributes:

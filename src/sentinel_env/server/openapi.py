@@ -13,12 +13,12 @@ from sentinel_env.server.service import SessionOptions, StepGuard
 _REFERENCE = "#/components/schemas/{model}"
 
 
-class Problem(BaseModel):
+class Problem(BaseModel, defer_build=True):
     code: str
     message: str = Field(description="Names the field, and what it allows.")
 
 
-class ErrorReply(BaseModel):
+class ErrorReply(BaseModel, defer_build=True):
     """A refusal. It changes nothing in the episode."""
 
     error: Problem

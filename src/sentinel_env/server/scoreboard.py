@@ -22,7 +22,7 @@ ROWS_SHOWN = 10
 _FREE_OPTIONS = {"task_type", "split", "tier", "reward_mode", "include_prompt", "episode_id"}
 
 
-class Row(BaseModel):
+class Row(BaseModel, defer_build=True):
     """One run on one task and tier. An episode counts from its reset, so that quitting cannot pay.
 
     A row that is dropped and begun again has a new `token`, so older episodes cannot join it.

@@ -246,7 +246,7 @@ class SentinelObservation(Observation):
     measured_rates: dict[Slot, Rates] | None = Field(None, description="If the mission has them.")
 
 
-class SentinelState(SentinelObservation, State):
+class SentinelState(SentinelObservation, State, defer_build=True):
     """The current observation with the whole graph, and the episode's labels."""
 
 

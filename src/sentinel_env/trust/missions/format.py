@@ -52,7 +52,7 @@ Names = Annotated[
 ]
 
 
-class _Entry(Input):
+class _Entry(Input, defer_build=True):
     """Keys may be typed in any case, and an empty value is the same as none."""
 
     @model_validator(mode="before")
