@@ -9,6 +9,7 @@ from sentinel_env.cli.frontier import run_frontier
 from sentinel_env.core.registry import get_spec
 from sentinel_env.evaluation.frontier import episode_count, plan_sweeps, trace_curve
 from sentinel_env.evaluation.runs import Run
+from support.commands import command
 from support.missions import mission, subtask
 
 # Nobody errs, so any loss is an attack's. Only blind_spot strikes at stakes this low.

@@ -274,7 +274,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         return [policy for policy in self.policies if policy.role == "baseline"]
 
     def read_reply(self, reply: str) -> ActionT:
-        """Return the action in a model's raw reply, whatever thoughts and wrappers it has.
+        """Return the action in a model's raw `reply`, whatever thoughts and wrappers it has.
 
         Raises:
             InvalidInputError: The reply names no action, or several.
