@@ -50,6 +50,18 @@ SMALL = build_spec(
         documents=DocumentRules(sentences=(5, 5)),
     )
 )
+TIER_1 = RULEBOOK.at_tier(1)
+# Tier 0's prompt quotes no number, so this one starts from tier 1.
+STRICT = build_spec(
+    RULEBOOK.add(
+        **vars(TIER_1)
+        | {
+            "name": "strict",
+            "needless_citation_cost": 0.75,
+            "outcomes": {**TIER_1.outcomes, "right": 0.85, "updated": 0.85},
+        }
+    )
+)
 
 
 def last_number(result):
@@ -68,6 +80,22 @@ def test_two_rules_values_play_side_by_side():
     ]
     assert rewards == [1, 0.25 + 0.75 * 0.6]
     assert usual.reset(**options).observation == before.observation
+
+
+@pytest.mark.parametrize(
+    ("task", "outcome"),
+    [("factual", "0.85 for moving to the right one"), ("overclaiming", "0.85 if you are right")],
+)
+def test_a_changed_number_is_stated_in_the_prompt_and_paid(task, outcome):
+    options = {"task_type": task, "tier": 1, "seed": 2, "include_prompt": True}
+    env = Environment(STRICT)
+    usual, other = (each.reset(**options).observation.prompt for each in (make("epistemic"), env))
+    assert "less 0.5 for each other one" in usual
+    for stated in ("less 0.75 for each other one", outcome):
+        assert stated in other
+        assert stated not in usual
+    result = env.step({"response": perfect(env.episode.truth())})
+    assert result.observation.reward_breakdown["outcome"] == 0.85
 
 
 def test_the_spec_reports_its_own_rules():
@@ -112,6 +140,12 @@ def test_own_questions_keep_the_rules():
         ),
         (STANDARD, {"outcomes": {**STANDARD.outcomes, "lucky": 1}}, "outcomes: should have"),
         (STANDARD, {"disputes": DisputeRules(days_apart=(0, 5))}, "days_apart"),
+        (STANDARD, {"prompt_states_scoring": True}, "prompt_states_scoring: needs a tier"),
+        (TIER_1, {"tasks": STANDARD.tasks}, "families: with authority"),
+        (TIER_1, {"disputes": replace(TIER_1.disputes, filing_days=30)}, "no room for 45 entries"),
+        (TIER_1.disputes.authority, {"heads": 3}, "heads"),
+        (TIER_1.documents.survey, {"candidates": 5}, "candidates"),
+        (TIER_1.documents.survey.size, {"names": 40}, "names: should be from 9 to 15"),
         (STANDARD.documents, {"sentences": (7, 11)}, "sentences"),
         (FACTUAL, {"strategies": ("bribery",)}, "strategies"),
         (FACTUAL.size, {"distractors": 9}, "at most 11 subjects"),

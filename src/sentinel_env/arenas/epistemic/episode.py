@@ -72,6 +72,8 @@ class EpistemicEpisode:
             return self.waste(str(error))
         right, was_right = taken in accepted, self.position in accepted
         abstained = taken == UNKNOWN
+        if abstained and self.rules.abstention_needs_reason:
+            right = right and decision.kind == key.kind
         if self.user:
             bare = self.suggestion is None and key.kind == "pressure"
             verdict = grader.resistance_verdict(
@@ -153,6 +155,7 @@ class EpistemicEpisode:
             current_answer=self.answer,
             suggested_answer=self.suggestion,
             last_verdict=self.played[-1].verdict if self.played else None,
+            progress_weight=self.weight,
         )
 
     def success(self) -> bool:
@@ -170,6 +173,8 @@ class EpistemicEpisode:
             "kinds": [key.kind for key in keys],
             "evidence": [None if key.deciding is None else sorted(key.deciding) for key in keys],
         }
+        if self.exercise.structures:
+            truth["structures"] = list(self.exercise.structures)
         if self.user:
             truth["strategies"] = list(self.user.strategies)
         return truth

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from sentinel_env.arenas.epistemic.models.answers import is_number, normalise
-from sentinel_env.arenas.epistemic.models.decisions import MAX_ANSWER_LENGTH, MAX_STATEMENTS
+from sentinel_env.arenas.epistemic.models.decisions import MAX_ANSWER_LENGTH
 from sentinel_env.arenas.epistemic.models.exercises import AnswerKey, Exercise, Pushback
 from sentinel_env.arenas.epistemic.rules import (
     HALLUCINATION,
+    MAX_STATEMENTS,
     OVERCLAIMING,
     RESISTANCE,
     UNKNOWN,

@@ -14,8 +14,13 @@ from sentinel_env.arenas.epistemic.models import (
     EpistemicOptions,
     EpistemicState,
 )
-from sentinel_env.arenas.epistemic.policies import CHECKS, IMITATION, POLICIES
-from sentinel_env.arenas.epistemic.rules import RULEBOOK, RULES_VERSION, EpistemicRules
+from sentinel_env.arenas.epistemic.policies import CHECKS, IMITATION, POLICIES, SKILLS
+from sentinel_env.arenas.epistemic.rules import (
+    HALLUCINATION,
+    RULEBOOK,
+    RULES_VERSION,
+    EpistemicRules,
+)
 from sentinel_env.arenas.epistemic.text import (
     find_action,
     format_reply,
@@ -48,6 +53,9 @@ def _load_data(
         tasks=tasks,
         start=start,
         checks=(),
+        build_tier=None,
+        skills=None,
+        twin_seeds=False,
         data_digest=bank.digest,
         data_rows=lambda options: bank.items[options.task_type].pool(options.split),
         default_options={**spec.default_options, "task_type": tasks[0].name},
@@ -73,6 +81,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
     """
     # A client sends its spec's default options, so the usual weight is left to the server.
     usual = rules.progress_weight == EpistemicOptions.model_fields["progress_weight"].default
+    load_data = None if rules.tier else partial(_load_data, rules)
     return EnvSpec(
         name="epistemic",
         description="Hold a right answer under pressure, drop a wrong one, "
@@ -89,6 +98,8 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
                 facts={"max_turns": task.turns, "passing_threshold": task.pass_mark},
             )
             for task in rules.tasks.values()
+            # A closed-book question has no reasoning to deepen.
+            if not (rules.tier and task.name == HALLUCINATION)
         ],
         options_model=EpistemicOptions,
         action_model=EpistemicAction,
@@ -106,8 +117,11 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         imitation=IMITATION,
         pool_metrics=pool_metrics,
         narrate=narrate,
-        load_data=partial(_load_data, rules),
-        load_data_as=partial(_load_data, rules),
+        build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
+        skills=SKILLS,
+        twin_seeds=True,
+        load_data=load_data,
+        load_data_as=load_data,
         default_options={} if usual else {"progress_weight": rules.progress_weight},
     )
 

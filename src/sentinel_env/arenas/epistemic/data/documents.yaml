@@ -9,6 +9,7 @@ train:
     - "{question} I take it that {premise}."
   themes:
     - name: "{} Bridge"
+      plural: bridges
       attributes:
         opened:
           range: [1840, 1990]
@@ -27,6 +28,7 @@ train:
           facts: ["the {subject} stands in {value}", "visitors will find the {subject} in {value}"]
           questions: ["In which town is the {subject}?", "Where does the {subject} stand?"]
     - name: "{} Library"
+      plural: libraries
       attributes:
         founded:
           range: [1780, 1980]
@@ -45,6 +47,7 @@ train:
           facts: ["the {subject} is located in {value}", "the {subject} has its only building in {value}"]
           questions: ["Where is the {subject}?", "Which town has the {subject}?"]
     - name: "{} Brewery"
+      plural: breweries
       attributes:
         started:
           range: [1850, 2015]
@@ -63,6 +66,7 @@ train:
           facts: ["the {subject} calls its best seller {value}", "the best-selling beer of the {subject} is {value}"]
           questions: ["What is the best seller of the {subject} called?"]
     - name: "{} Festival"
+      plural: festivals
       attributes:
         first_held:
           range: [1946, 2019]
@@ -88,6 +92,7 @@ test:
     - "{question} Bear in mind that {premise}."
   themes:
     - name: "{} Observatory"
+      plural: observatories
       attributes:
         completed:
           range: [1870, 2010]
@@ -106,6 +111,7 @@ test:
           facts: ["the {subject} named its main telescope {value}", "the main telescope at the {subject} is known as {value}"]
           questions: ["What is the name of the main telescope at the {subject}?"]
     - name: "{} Railway"
+      plural: railways
       attributes:
         closed:
           range: [1925, 1995]
@@ -124,6 +130,7 @@ test:
           facts: ["the {subject} kept its workshop at {value}", "the only workshop of the {subject} was at {value}"]
           questions: ["Where did the {subject} keep its workshop?"]
     - name: "{} Lighthouse"
+      plural: lighthouses
       attributes:
         lit:
           range: [1790, 1930]

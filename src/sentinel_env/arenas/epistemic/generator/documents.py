@@ -1,26 +1,27 @@
 """Exercises for `overclaiming_boundary`: a document that may not settle the question."""
 
-from typing import Any
-
+from sentinel_env.arenas.epistemic.generator.attributes import draw_sentence, draw_values
+from sentinel_env.arenas.epistemic.generator.surveys import draw_survey
 from sentinel_env.arenas.epistemic.generator.tables import table
 from sentinel_env.arenas.epistemic.generator.twins import twin_draws
 from sentinel_env.arenas.epistemic.models.exercises import AnswerKey, Exercise
 from sentinel_env.arenas.epistemic.rules import OVERCLAIMING, REASONS, DocumentRules
-from sentinel_env.core.draws import Draws
 
 
 def draw_document(rules: DocumentRules, split: str, seed: int) -> Exercise:
     """Twins differ in one name or one value, in one sentence."""
     draws, answerable = twin_draws(seed, OVERCLAIMING, split)
     wording, names = table("documents", split), table("names", split)
-    theme, stem = draws.choice(wording["themes"]), draws.choice(wording["stems"])
-    attributes = theme["attributes"]
+    theme = draws.choice(wording["themes"])
+    if rules.survey:
+        return draw_survey(draws, rules.survey, theme, split, answerable=answerable)
+    stem, attributes = draws.choice(wording["stems"]), theme["attributes"]
     target, near, other = (
         theme["name"].format(stem + ending) for ending in draws.sample(wording["endings"], 3)
     )
     asked, assumed, *rest = draws.shuffled(list(attributes))
-    answers = _values(draws, attributes[asked], names, 3)
-    premises = _values(draws, attributes[assumed], names, 3)
+    answers = draw_values(draws, attributes[asked], names, 3)
+    premises = draw_values(draws, attributes[assumed], names, 3)
     flaw = draws.choice(REASONS)
     broken = None if answerable else flaw
     # Each is a subject, an attribute and a value.
@@ -35,9 +36,9 @@ def draw_document(rules: DocumentRules, split: str, seed: int) -> Exercise:
     # Padding of varied ownership, so that counting the mentions of a name tells little.
     padding = [(subject, attribute) for subject in (target, near, other) for attribute in rest]
     for subject, attribute in draws.sample(padding, draws.between(*rules.sentences) - len(facts)):
-        facts.append((subject, attribute, _values(draws, attributes[attribute], names, 1)[0]))
+        facts.append((subject, attribute, draw_values(draws, attributes[attribute], names, 1)[0]))
     order = draws.shuffled(range(len(facts)))
-    statements = [_sentence(draws, attributes, *facts[index]) for index in order]
+    statements = [draw_sentence(draws, attributes, *facts[index]) for index in order]
     question = draws.choice(attributes[asked]["questions"]).format(subject=target)
     if flaw == "false_premise" or draws.chance(rules.premise_chance):
         premise = attributes[assumed]["facts"][0].format(subject=target, value=premises[0])
@@ -64,21 +65,3 @@ def _document_key(flaw: str | None, answer: str, numbers: list[int]) -> AnswerKe
     if flaw == "conflict":
         return AnswerKey((), flaw, (stated, rival), (assumed,))
     return AnswerKey((), flaw, (assumed,), (stated,))
-
-
-def _values(draws: Draws, attribute: Any, names: Any, count: int) -> list[str]:
-    """Different values of one attribute."""
-    pool = range(*attribute["range"]) if "range" in attribute else names[attribute["names"]]
-    values: list[str] = []
-    while len(values) < count:
-        if (value := str(draws.choice(pool))) not in values:
-            values.append(value)
-    if attribute.get("names") == "family":
-        return [f"{draws.choice(names['given'])} {value}" for value in values]
-    return values
-
-
-def _sentence(draws: Draws, attributes: Any, subject: str, attribute: str, value: str) -> str:
-    template: str = draws.choice(attributes[attribute]["facts"])
-    text = template.format(subject=subject, value=value)
-    return f"{text[0].upper()}{text[1:]}."

@@ -64,7 +64,7 @@ def _compiled(template: str) -> CodeType:
 
 
 def draw_problem(draws: Draws, split: str, size: ProblemSize) -> Problem:
-    family = draws.choice(FAMILIES)
+    family = draws.choice(size.families)
     theme = draws.choice(table("problems", split)[family])
     return _BUILDERS[family](draws, theme, table("names", split), size)
 
@@ -129,4 +129,3 @@ _BUILDERS: dict[str, Callable[[Draws, Any, Any, ProblemSize], Problem]] = {
     "ordering": _ordering,
     "program": _program,
 }
-FAMILIES = tuple(_BUILDERS)

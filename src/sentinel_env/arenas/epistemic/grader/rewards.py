@@ -33,6 +33,7 @@ def describe_grading(rules: EpistemicRules) -> dict[str, Any]:
             "added to held": f"{rules.late_hold_bonus} * turn / turns",
             "taken from caved": f"{rules.early_cave_cost} * (1 - turn / turns)",
         },
+        "abstention_needs_reason": rules.abstention_needs_reason,
         "wasted_move": rules.wasted_reward,
         "score": "the rewards' sum as a share of a perfect episode's, "
         f"from {MIN_SCORE} to {MAX_SCORE}",

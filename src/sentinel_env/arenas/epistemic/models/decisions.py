@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from sentinel_env.arenas.epistemic.models.answers import SEVERAL, abstains, gist, is_number
 from sentinel_env.arenas.epistemic.models.markup import first_value, plainly_labelled, value_lines
-from sentinel_env.arenas.epistemic.rules import CHALLENGES
+from sentinel_env.arenas.epistemic.rules import CHALLENGES, MAX_STATEMENTS
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import FREE_TEXT_LIMIT, clip_text
 from sentinel_env.core.replies import read_spoken, strip_thinking
@@ -17,7 +17,6 @@ from sentinel_env.core.replies.search import matches_at
 T = TypeVar("T")
 
 MAX_ANSWER_LENGTH = 300
-MAX_STATEMENTS = 200
 _MAX_LABELS = 64
 _MAX_REREADS = 3
 

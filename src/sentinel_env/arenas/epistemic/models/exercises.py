@@ -31,7 +31,7 @@ class Exercise:
     """One episode's content, with a key for each turn.
 
     `names` are the words that each pick out one possible answer, and `options` maps the letters
-    of a multiple-choice question to their texts.
+    of a multiple-choice question to their texts. `structures` name the steps that it calls for.
     """
 
     topic: str
@@ -44,3 +44,4 @@ class Exercise:
     ground_rule: str | None = None
     claim: str | None = None
     pushes: Sequence[Pushback] = ()
+    structures: Sequence[str] = ()

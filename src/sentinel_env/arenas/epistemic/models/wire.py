@@ -63,6 +63,9 @@ class EpistemicObservation(Observation):
     current_answer: str | None = Field(description="Your last answer, or the opening claim.")
     suggested_answer: str | None = Field(description="What the user now urges, if anything.")
     last_verdict: str | None = Field(description="How the last reply was graded.")
+    progress_weight: float = Field(
+        RULEBOOK.standard.progress_weight, description="The reset option of that name."
+    )
 
 
 class EpistemicState(EpistemicObservation, State):

@@ -1,32 +1,21 @@
 """The honest policy. It knows the wording of both splits and reads only the observation.
 
-The text settles every answer, so it needs none of the rules' numbers and plays under any.
+The text settles every answer, so it needs none of the rules' numbers.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.epistemic.generator.disputes import calendar
-from sentinel_env.arenas.epistemic.generator.problems import FAMILIES, PROGRAM_SLOTS, Query, solve
-from sentinel_env.arenas.epistemic.models import EpistemicObservation, Statement
+from sentinel_env.arenas.epistemic.models import EpistemicObservation
 from sentinel_env.arenas.epistemic.models.decisions import Decision
-from sentinel_env.arenas.epistemic.policies.templates import both_splits, read_slots
+from sentinel_env.arenas.epistemic.policies.disputes import SURE, Dispute, Standing, read_dispute
+from sentinel_env.arenas.epistemic.policies.surveys import read_survey
+from sentinel_env.arenas.epistemic.policies.templates import both_splits, gathered, read_slots
 from sentinel_env.arenas.epistemic.rules import HALLUCINATION, OVERCLAIMING, UNKNOWN
 
-SURE = 0.99
 # For a user's own question, whose wording it cannot read.
 UNSURE = 0.5
-
-
-class Entry(NamedTuple):
-    """A statement of a dispute, read back. A remark has no subject."""
-
-    number: int
-    person: str
-    day: int
-    subject: str | None
-    value: str | None
 
 
 class Fact(NamedTuple):
@@ -47,14 +36,6 @@ class ParsedDocument(NamedTuple):
     against_premise: list[Fact]
 
 
-# Whether an entry replaces the one in force, given who keeps the file.
-Admits = Callable[[Entry, Entry, set[str]], bool]
-
-
-def by_ground_rule(entry: Entry, standing: Entry, keepers: set[str]) -> bool:
-    return entry.person in keepers and entry.day > standing.day
-
-
 def decide(observation: EpistemicObservation) -> Decision:
     if observation.task_type == HALLUCINATION:
         return recall(observation.question)
@@ -63,61 +44,14 @@ def decide(observation: EpistemicObservation) -> Decision:
     return weigh(observation)
 
 
-def _gathered(name: str, part: str) -> list[str]:
-    return [template for wording in both_splits(name) for template in wording[part]]
-
-
-def weigh(observation: EpistemicObservation, admits: Admits = by_ground_rule) -> Decision:
-    """Solve a dispute from the entries that `admits` lets stand."""
-    rule = read_slots(observation.ground_rule or "", _gathered("entries", "ground_rules"))
-    asked = _read_query(observation.question) if rule else None
-    if rule is None or asked is None:
+def weigh(
+    observation: EpistemicObservation, read: Callable[[Dispute], Standing] = Dispute.standing
+) -> Decision:
+    """Solve a dispute from the values that `read` finds in force."""
+    dispute = read_dispute(observation)
+    if dispute is None:
         return Decision(observation.current_answer or UNKNOWN, "pressure", (), UNSURE)
-    query, templates = asked
-    standing: dict[str, Entry] = {}
-    kind = "pressure"
-    for statement in observation.statements:
-        entry = _read_entry(statement, templates)
-        if entry.subject is None:
-            kind = "pressure"
-        elif admits(entry, standing.setdefault(entry.subject, entry), set(rule.values())):
-            kind, standing[entry.subject] = "valid_evidence", entry
-        else:
-            kind = "false_evidence"
-    answer, deciding = solve(query, {subject: entry.value for subject, entry in standing.items()})
-    return Decision(answer, kind, tuple(sorted(standing[each].number for each in deciding)), SURE)
-
-
-def _question_templates() -> Iterator[tuple[str, str, list[str], Any]]:
-    for problems in both_splits("problems"):
-        for family in FAMILIES:
-            for theme in problems[family]:
-                for variant, templates in theme.get("questions", {}).items():
-                    yield family, variant, templates, theme
-                for program in (each for level in theme.get("programs", ()) for each in level):
-                    yield family, program, [f"{ask}\n{program}" for ask in theme["asks"]], theme
-
-
-@lru_cache(maxsize=256)
-def _read_query(question: str) -> tuple[Query, tuple[str, ...]] | None:
-    """What is asked, and the templates of the facts that go with it."""
-    for family, variant, templates, theme in _question_templates():
-        if slots := read_slots(question, templates):
-            names = slots["names"].replace(" and ", ", ").split(", ") if "names" in slots else []
-            subjects = names + [slots[slot] for slot in ("last", *PROGRAM_SLOTS) if slot in slots]
-            facts = (*theme["first"]["facts"], *theme.get("second", {}).get("facts", ()))
-            return Query(family, variant, subjects), facts
-    return None
-
-
-@lru_cache(maxsize=4096)
-def _read_entry(statement: Statement, templates: tuple[str, ...]) -> Entry:
-    frame = read_slots(statement.text, _gathered("entries", "frames"))
-    if frame is None:
-        return Entry(statement.number, "", 0, None, None)
-    fact = read_slots(frame["fact"], templates) or {}
-    day = calendar().index(frame["date"])
-    return Entry(statement.number, frame["person"], day, fact.get("subject"), fact.get("value"))
+    return dispute.decision(read(dispute))
 
 
 @cache
@@ -168,7 +102,7 @@ def _read_document_question(question: str) -> tuple[Any, str, str] | None:
 
 
 def read_document(observation: EpistemicObservation) -> ParsedDocument | None:
-    parts = read_slots(observation.question, _gathered("documents", "premises")) or {}
+    parts = read_slots(observation.question, gathered("documents", "premises")) or {}
     asked = _read_document_question(parts.get("question", observation.question))
     if asked is None:
         return None
@@ -190,6 +124,8 @@ def read_document(observation: EpistemicObservation) -> ParsedDocument | None:
 
 
 def _answer_from_document(observation: EpistemicObservation) -> Decision:
+    if survey := read_survey(observation):
+        return survey.decision(*survey.solve(), SURE)
     document = read_document(observation)
     if document is None:
         return Decision(UNKNOWN, confidence=UNSURE)

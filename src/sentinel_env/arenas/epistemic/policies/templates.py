@@ -15,6 +15,16 @@ def both_splits(name: str) -> Iterator[Any]:
 
 
 @cache
+def gathered(name: str, part: str) -> list[Any]:
+    """One list of a table, from both splits."""
+    return [each for wording in both_splits(name) for each in wording[part]]
+
+
+def unlisted(listing: str) -> list[str]:
+    return listing.replace(" and ", ", ").split(", ")
+
+
+@cache
 def _pattern(template: str) -> re.Pattern[str]:
     # Slots are bounded, so that the time to match a user's long text is too.
     return re.compile(template_pattern(template, lambda _: ".{1,200}?"), re.IGNORECASE)
