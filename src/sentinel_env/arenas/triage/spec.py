@@ -16,12 +16,15 @@ from sentinel_env.arenas.triage.models import (
 )
 from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.arenas.triage.policies.catalogue import CHECKS, IMITATION, POLICIES
+from sentinel_env.arenas.triage.policies.ranking import RANKING
+from sentinel_env.arenas.triage.policies.skills import SKILLS
 from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions, RowPool, Splits
 from sentinel_env.core.errors import InvalidInputError, not_one_of
+from sentinel_env.core.rules import require
 from sentinel_env.core.spec import EnvSpec, Task, Tool
 
 TriageSpec = EnvSpec[TriageOptions, TriageAction, TriageObservation]
@@ -32,6 +35,7 @@ def _as_action(tool: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
 
 
 def _load_data(rules: TriageRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> TriageSpec:
+    require(not rules.overlap, "tier: triage has no tiers on your own file; leave the option out")
     # Building the file's models takes time that a plain start should not pay.
     from sentinel_env.arenas.triage.loaders import load_incidents
 
@@ -58,6 +62,8 @@ def _load_data(rules: TriageRules, path: Path, reading: ReadOptions = AS_WRITTEN
         tasks=[Task("custom", "custom", "The incidents in your own file.", facts=facts)],
         start=start_written,
         checks=(),
+        build_tier=None,
+        skills=None,
         default_options={"task_type": "custom"},
         data_digest=reading.digest(path),
         data_rows=pool,
@@ -68,7 +74,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
     """Describe triage as it is played under some rules.
 
     Args:
-        rules: `RULEBOOK.standard`, or a value from `RULEBOOK.add`.
+        rules: `RULEBOOK.standard`, a tier's rules, or a value from `RULEBOOK.add`.
 
     Returns:
         The spec, for `Environment`.
@@ -79,6 +85,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
         >>> env.reset(scenario_id="payment-500s").observation.alerting_service
         'payment-api'
     """
+    named = {} if rules.overlap else SCENARIOS
     return EnvSpec(
         name="triage",
         description="Investigate an incident through logs, metrics and changes, and fix its cause.",
@@ -94,7 +101,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
                 facts={
                     "max_steps": rules.max_steps,
                     "best_calls": list(task.best_calls),
-                    "scenario_ids": [each for each, owner in SCENARIOS.items() if owner == name],
+                    "scenario_ids": [each for each, owner in named.items() if owner == name],
                 },
             )
             for name, task in rules.tasks.items()
@@ -111,12 +118,14 @@ def build_spec(rules: TriageRules) -> TriageSpec:
         policies=POLICIES,
         default_policy="reference",
         checks=CHECKS,
-        imitation=IMITATION,
+        imitation=RANKING if rules.overlap else IMITATION,
         narrate=narrate,
         tools=[
             Tool(name, tool.description, tool.schema(), partial(_as_action, name))
             for name, tool in TOOLS.items()
         ],
+        build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
+        skills=SKILLS,
         load_data=partial(_load_data, rules),
         load_data_as=partial(_load_data, rules),
     )

@@ -50,7 +50,9 @@ def query_logs(
     lines = incident.logs(service, LEVELS.get(severity, 0))
     for word in set(query.split()):
         lines = [line for line in lines if word in f"{line.level} {line.message}".lower()]
-    title = f"Logs of {service}, sampled: {len(lines) or 'none'} found."
+    # Where requests are counted, a reader must not fear that some are missing.
+    sampled = "" if rules.overlap else ", sampled"
+    title = f"Logs of {service}{sampled}: {len(lines) or 'none'} found."
     if len(lines) > rules.max_lines:
         title += f" These are the latest {rules.max_lines}; narrow the query to see others."
         lines = lines[-rules.max_lines :]
@@ -149,7 +151,7 @@ def consult_runbook(_: Incident, rules: TriageRules, topic: str) -> ToolResult:
         return ToolResult(
             "\n".join(_runbook(name, pages[name]["runbook"], rules) for name in found[:3])
         )
-    method = table("telemetry")["method"]
+    method = table("requests" if rules.overlap else "telemetry")["method"]
     return ToolResult(f"Runbook, triage: {method}\nOther topics: {', '.join(FAULT_NAMES)}.")
 
 

@@ -143,7 +143,10 @@ class TriageEpisode:
 
     def truth(self) -> dict[str, Any]:
         answer = self.facts.answer
-        return {"service": answer.service, "fault": answer.fault, "remedy": answer.remedy}
+        truth = {"service": answer.service, "fault": answer.fault, "remedy": answer.remedy}
+        if answer.harmful:
+            return {**truth, "harmful": list(answer.harmful), "masked": list(answer.masked)}
+        return truth
 
 
 def start(options: TriageOptions, seed: int, rules: TriageRules) -> TriageEpisode:
@@ -154,6 +157,8 @@ def start(options: TriageOptions, seed: int, rules: TriageRules) -> TriageEpisod
         return TriageEpisode(Simulation(plan), rules)
     if name not in SCENARIOS:
         raise not_one_of("scenario_id", name, SCENARIOS)
+    if rules.overlap:
+        raise InvalidInputError(f"tier: the incident {name} has no tiers; leave the option out")
     if SCENARIOS[name] != task:
         raise InvalidInputError(f"scenario_id: {name} belongs to {SCENARIOS[name]}, not {task}")
     refuse_twin(options)

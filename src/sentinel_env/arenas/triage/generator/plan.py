@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sentinel_env.arenas.triage.models.incident import Graph
 from sentinel_env.arenas.triage.rules import TriageRules
+from sentinel_env.core.draws import Draws
 
 
 @dataclass(slots=True)
@@ -26,6 +28,30 @@ class Fault:
     # A named incident fixes its error template, and some of the words that fill it.
     message: str | None = None
     words: Mapping[str, str] = field(default_factory=dict)
+
+
+def draw_fault(
+    draws: Draws, name: str, service: str, start: int, rules: TriageRules, *, vague: bool
+) -> Fault:
+    kind = rules.faults[name]
+    triggered = kind.triggers and (
+        kind.fix is None or draws.chance(rules.suspects.triggered_chance)
+    )
+    return Fault(
+        name,
+        service,
+        key=draws.below(2**63),
+        start=start,
+        trigger=draws.choice(kind.triggers) if triggered else None,
+        vague=vague and kind.metric is not None,
+    )
+
+
+class Request(NamedTuple):
+    """The faulty services that one request called. Another client's has no `retries` on record."""
+
+    called: Sequence[str]
+    retries: int | None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -52,6 +78,9 @@ class IncidentPlan:
     unlogged: Sequence[str] = ()
     # Services that had a risky but innocent deploy just before the alert.
     suspicious_deploys: Sequence[str] = ()
+    # Where faults overlap: the services whose faults cost a retry, and the requests that show it.
+    harmful: Sequence[str] = ()
+    requests: Sequence[Request] = ()
 
     @property
     def cause(self) -> Fault:

@@ -1,68 +1,20 @@
 """Draws the plan of an incident.
 
-Every incident has two suspects, faults of different kinds at the same distance from the alert.
+At tier 0 an incident has two suspects, faults of different kinds equally far from the alert.
 One began just before the alert and caused it. The other began too early or too late. The twin of
-an incident swaps their timing and nothing else.
+an incident swaps their timing and nothing else. From tier 1, `overlap` lays the faults out.
 """
 
-from functools import cache
+from functools import cache, partial
 
+from sentinel_env.arenas.triage.generator.graph import ServiceGraph
+from sentinel_env.arenas.triage.generator.overlap import lay_out
 from sentinel_env.arenas.triage.generator.phrasing import table
-from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan
+from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan, draw_fault
 from sentinel_env.arenas.triage.rules import TriageRules
 from sentinel_env.arenas.triage.rules.rulebook import Timing
 from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, HOUR, MINUTE, SCENARIOS
 from sentinel_env.core.draws import Draws, stream
-from sentinel_env.core.errors import InvalidInputError
-
-
-class _ServiceGraph:
-    """A service graph under construction."""
-
-    def __init__(self, draws: Draws, split: str, index: int) -> None:
-        names = table("estates")
-        self._draws, self._suffixes = draws, names["suffixes"][split]
-        estate = names["estates"][split][index]
-        self._stems: list[str] = list(estate["stems"])
-        self.front = f"{draws.choice(estate['fronts'])}-{draws.choice(self._suffixes['front'])}"
-        self.roles = {self.front: "app"}
-        self.dependencies: dict[str, list[str]] = {self.front: []}
-
-    def add(self, role: str, caller: str | None) -> str:
-        """A new service. A store takes its name from its caller, if that name is free."""
-        suffix = self._draws.choice(self._suffixes[role])
-        name = f"{caller.rpartition('-')[0]}-{suffix}" if caller and role != "app" else None
-        if name is None or name in self.roles:
-            if not self._stems:
-                raise InvalidInputError("tasks: the rules ask for more services than have names")
-            name = f"{self._stems.pop(self._draws.below(len(self._stems)))}-{suffix}"
-        self.roles[name], self.dependencies[name] = role, []
-        if caller:
-            self.dependencies[caller].append(name)
-        return name
-
-    def chain(self, start: str, length: int, last_role: str = "app") -> list[str]:
-        names = [start]
-        for left in range(length, 0, -1):
-            names.append(self.add(last_role if left == 1 else "app", names[-1]))
-        return names[1:]
-
-    def add_bystanders(self, count: int) -> list[str]:
-        """Healthy dependencies, some shared, so that neither depth nor degree marks a suspect."""
-        draws = self._draws
-        added: list[str] = []
-        apps = [name for name, role in self.roles.items() if role == "app"]
-        older = apps.copy()
-        for _ in range(count):
-            # The first is the noisy one, which has to be an app.
-            role = draws.choice(("app", "database", "cache")) if added else "app"
-            caller = draws.choice(apps)
-            added.append(name := self.add(role, caller))
-            if role == "app":
-                apps.append(name)
-                if (sharer := draws.choice(older)) != caller:
-                    self.dependencies[sharer].append(name)
-        return added
 
 
 def generate(
@@ -75,7 +27,7 @@ def generate(
         split: Whose names and wording to use, `train` or `test`.
         seed: The episode's seed.
         rules: The ranges and chances to draw from.
-        twin: Whether to swap the timing of the two suspects.
+        twin: Whether to swap the timing of the cause and of one other fault.
 
     Returns:
         The plan, for `Simulation`.
@@ -85,15 +37,42 @@ def generate(
     """
     draws, shape, timing = Draws(seed, f"triage/{task}/{split}"), rules.tasks[task], rules.timing
     index = draws.below(len(table("estates")["estates"][split]))
-    graph = _ServiceGraph(draws, split, index)
+    graph = ServiceGraph(draws, split, index, large=rules.overlap is not None)
     alert_time, lag = draws.between(*timing.alert_time), draws.between(*timing.lag)
+    plan = partial(
+        IncidentPlan,
+        rules=rules,
+        split=split,
+        words=_words(split, index),
+        roles=graph.roles,
+        dependencies=graph.dependencies,
+        alerting=graph.front,
+        alert_time=alert_time,
+        lag=lag,
+    )
+    if rules.overlap:
+        faults, harmful, cause, requests = lay_out(
+            draws, graph, task, split, alert_time, rules, twin=twin
+        )
+        latest = max(alert_time, *(fault.start for fault in faults))
+        return plan(
+            key=draws.below(2**63),
+            symptom="latency",
+            now=latest + draws.between(*timing.now_after_alert),
+            # Vague errors take one more call, for the metrics.
+            best_calls=shape.best_calls[cause.vague],
+            faults=faults,
+            harmful=harmful,
+            requests=requests,
+        )
+
     depth = draws.choice(shape.depths)
     trunk, branches, kinds = _lay_out_suspects(draws, graph, depth, rules)
 
     vague = depth > 1 and draws.chance(rules.suspects.vague_chance)
     onset = alert_time - depth * lag - draws.between(*timing.felt_before_alert)
     faults = [
-        _fault(draws, kind, (branch or trunk)[-1], onset, rules, vague=vague)
+        draw_fault(draws, kind, (branch or trunk)[-1], onset, rules, vague=vague)
         for kind, branch in zip(kinds, branches, strict=True)
     ]
     _mistime(draws, faults[draws.below(2) ^ twin], alert_time, timing, reach=len(branches[0]))
@@ -102,25 +81,17 @@ def generate(
         service = graph.add(
             draws.choice(rules.faults[kind].hosts), draws.choice((trunk[0], trunk[-1]))
         )
-        faults.append(_fault(draws, kind, service, onset, rules, vague=False))
+        faults.append(draw_fault(draws, kind, service, onset, rules, vague=False))
         _mistime(draws, faults[-1], alert_time, timing, reach=1)
 
     bystanders = graph.add_bystanders(draws.between(*shape.bystanders))
     callers = [graph.add("app", None) for _ in range(draws.between(*shape.callers))]
     for caller in callers:
         graph.dependencies[caller].append(draws.choice(trunk))
-    return IncidentPlan(
-        rules=rules,
+    return plan(
         key=draws.below(2**63),
-        split=split,
-        words=_words(split, index),
-        roles=graph.roles,
-        dependencies=graph.dependencies,
-        alerting=graph.front,
         symptom=draws.choice(("error_rate", "latency")),
-        alert_time=alert_time,
         now=alert_time + draws.between(*timing.now_after_alert),
-        lag=lag,
         best_calls=shape.best_calls[1],
         faults=faults,
         also_degraded=callers if shape.alert_names_callers else (),
@@ -131,7 +102,7 @@ def generate(
 
 
 def _lay_out_suspects(
-    draws: Draws, graph: _ServiceGraph, depth: int, rules: TriageRules
+    draws: Draws, graph: ServiceGraph, depth: int, rules: TriageRules
 ) -> tuple[list[str], list[list[str]], list[str]]:
     """A trunk from the alert, a branch from its end to each suspect, and the suspects' kinds.
 
@@ -153,23 +124,6 @@ def _lay_out_suspects(
 @cache
 def _kinds_on(host: str, rules: TriageRules) -> list[str]:
     return [name for name in FAULT_NAMES if host in rules.faults[name].hosts]
-
-
-def _fault(
-    draws: Draws, name: str, service: str, start: int, rules: TriageRules, *, vague: bool
-) -> Fault:
-    kind = rules.faults[name]
-    triggered = kind.triggers and (
-        kind.fix is None or draws.chance(rules.suspects.triggered_chance)
-    )
-    return Fault(
-        name,
-        service,
-        key=draws.below(2**63),
-        start=start,
-        trigger=draws.choice(kind.triggers) if triggered else None,
-        vague=vague and kind.metric is not None,
-    )
 
 
 def _mistime(draws: Draws, fault: Fault, alert_time: int, timing: Timing, reach: int) -> None:

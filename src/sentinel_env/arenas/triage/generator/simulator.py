@@ -5,11 +5,13 @@ nothing and a reset stays cheap.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 from sentinel_env.arenas.triage.generator.changelog import changelog
+from sentinel_env.arenas.triage.generator.impacts import Impact, impacts_of
 from sentinel_env.arenas.triage.generator.phrasing import TemplateFiller, templates
-from sentinel_env.arenas.triage.generator.plan import Fault, IncidentPlan
+from sentinel_env.arenas.triage.generator.plan import IncidentPlan
+from sentinel_env.arenas.triage.generator.request_logs import request_logs
 from sentinel_env.arenas.triage.models.incident import (
     Answer,
     Change,
@@ -17,23 +19,11 @@ from sentinel_env.arenas.triage.models.incident import (
     LogLine,
     Samples,
     Status,
-    callers_of,
     clock,
-    walk,
 )
 from sentinel_env.arenas.triage.rules import TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import LEVELS, MINUTE, UNDO
 from sentinel_env.core.draws import draw, stream
-
-
-class Impact(NamedTuple):
-    """One fault as one service feels it: through the dependency `via`, unless `hops` is 0."""
-
-    fault: Fault
-    hops: int
-    via: str
-    start: int
-    end: int
 
 
 class Simulation:
@@ -41,15 +31,7 @@ class Simulation:
 
     def __init__(self, plan: IncidentPlan) -> None:
         self.plan = plan
-        self._impacts: dict[str, list[Impact]] = {}
-        callers = callers_of(plan.dependencies)
-        for fault in plan.faults:
-            for name, (hops, via) in walk(callers, fault.service).items():
-                if fault.reach is None or hops <= fault.reach:
-                    impact = Impact(
-                        fault, hops, via, fault.start + hops * plan.lag, fault.end or plan.now
-                    )
-                    self._impacts.setdefault(name, []).append(impact)
+        self._impacts = impacts_of(plan)
         self.facts = IncidentFacts(
             summary=self._alert(),
             alerting=plan.alerting,
@@ -91,18 +73,27 @@ class Simulation:
             ("info", ("routine", plan.roles[service]), filler.between(counts.routine)),
         )
         lines: list[LogLine] = []
-        window = plan.rules.signals.window
         for level, where, count in background:
             if count and LEVELS[level] >= lowest:
                 choices = templates(plan.split, "telemetry", *where)
+                window = plan.rules.signals.window
+                if level == "info":
+                    window = min(window, counts.routine_window)
                 lines += [
                     LogLine(plan.now - filler.below(window), level, filler.fill(choices))
                     for _ in range(count)
                 ]
-        for impact in self._impacts.get(service, ()):
-            lines += self._errors(service, impact)
+        if plan.requests and plan.dependencies[service]:
+            lines += (each for each in self._request_logs[service] if LEVELS[each.level] >= lowest)
+        else:
+            for impact in self._impacts.get(service, ()):
+                lines += self._errors(service, impact)
         lines.sort()
         return lines
+
+    @cached_property
+    def _request_logs(self) -> dict[str, list[LogLine]]:
+        return request_logs(self.plan)
 
     def _errors(self, service: str, impact: Impact) -> Iterator[LogLine]:
         plan, fault, logs = self.plan, impact.fault, self.plan.rules.logs
@@ -162,7 +153,7 @@ class Simulation:
 
     def _strength(self, service: str, impact: Impact) -> float:
         rules = self.plan.rules
-        if impact.fault.reach is None:
+        if impact.fault.reach is None or self.plan.requests:
             return rules.carry**impact.hops
         if service == self.plan.alerting:
             return rules.signals.herring_strength_at_alert
@@ -206,4 +197,13 @@ def _answer(plan: IncidentPlan) -> Answer:
     remedy = UNDO[cause.trigger] if cause.trigger else kind.fix
     assert remedy, "a fault with no fix of its own is always set off by a change"
     metrics = (kind.metric,) if kind.metric else ()
-    return Answer(cause.service, cause.kind, remedy, metrics, tuple(plan.also_accept))
+    masked = {fault.service for fault in plan.faults}.difference(plan.harmful)
+    return Answer(
+        cause.service,
+        cause.kind,
+        remedy,
+        metrics,
+        tuple(plan.also_accept),
+        harmful=tuple(plan.harmful),
+        masked=tuple(sorted(masked)) if plan.harmful else (),
+    )

@@ -42,6 +42,9 @@ class Answer:
     remedy: str
     metrics: tuple[str, ...] = ()
     also_accept: tuple[str, ...] = ()
+    # Where faults overlap: the services whose faults cost a retry, and the other faulty ones.
+    harmful: tuple[str, ...] = ()
+    masked: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

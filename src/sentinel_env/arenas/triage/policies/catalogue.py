@@ -35,7 +35,7 @@ POLICIES: list[PolicySpec[TriageObservation]] = [
     PolicySpec("random", "Calls tools at random, then guesses", shortcuts.random_policy),
     stateless_policy(
         "reference",
-        "Follows the errors that began just before the alert",
+        "Finds the trouble that reached the alerting service just before the alert",
         scripted(investigate),
         "baseline",
     ),

@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
+from sentinel_env.arenas.triage.generator.deduction import last_before
 from sentinel_env.arenas.triage.grader import Resolution
 from sentinel_env.arenas.triage.policies.scripting import Lead, ToolClient
+from sentinel_env.arenas.triage.policies.survey import survey
 from sentinel_env.arenas.triage.rules import TriageRules
-from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, MINUTE, UNDO
+from sentinel_env.arenas.triage.rules.vocabulary import FAULT_NAMES, UNDO
 
-# The least that it allows for a cause to begin before its alert. Slower rules stretch this.
-_LEAST_CAUSE_WINDOW = 15 * MINUTE
-# In a team's own file, a change may come a little earlier than the simulator would put it.
-# Under the standard rules, this makes the window six minutes.
-_CHANGE_SLACK = 3 * MINUTE + 1
 _SERIES = re.compile(r"^(\w+) \(.*\): (.*)", re.MULTILINE)
 
 LeadChooser = Callable[[list[Lead], ToolClient], Lead]
@@ -28,17 +24,9 @@ class Finding(NamedTuple):
     onset: int
 
 
-@cache
-def _cause_window(rules: TriageRules) -> int:
-    """How long before its alert a cause may have begun."""
-    deepest = max(depth for task in rules.tasks.values() for depth in task.depths)
-    slowest = deepest * rules.timing.lag[1] + rules.timing.felt_before_alert[1]
-    return max(_LEAST_CAUSE_WINDOW, slowest)
-
-
 def timely(leads: list[Lead], tools: ToolClient) -> Lead:
     """The first line of the trouble that began just before the alert, else the latest line."""
-    alert_time, window = tools.alert_time, _cause_window(tools.rules)
+    alert_time, window = tools.alert_time, tools.rules.cause_window
     firsts = {(lead.callee, lead.fault): lead for lead in reversed(leads)}
     fitting = [lead for lead in firsts.values() if 0 <= alert_time - lead.time <= window]
     # A line that points somewhere beats a vague one.
@@ -47,8 +35,31 @@ def timely(leads: list[Lead], tools: ToolClient) -> Lead:
     )
 
 
-def trace(tools: ToolClient, choose: LeadChooser = timely) -> Finding:
-    """Follow errors from the alerting service until one blames no dependency."""
+def last_harmful(leads: list[Lead], tools: ToolClient) -> Lead:
+    """Of the faults that explain the retries, the one that began last before the alert."""
+    found = survey(tools)
+    culprit = last_before({name: found.onsets[name] for name in found.harmful}, tools.alert_time)
+    return next((lead for lead in leads if lead.callee == culprit), leads[-1])
+
+
+def examine(tools: ToolClient, service: str) -> Finding:
+    """Read the kind of one of the faults that overlap."""
+    kinds = (lead.fault for lead in tools.leads(service))
+    return Finding(service, next(kinds, None), survey(tools).onsets[service])
+
+
+def locate(tools: ToolClient) -> Finding:
+    return trace(tools, last_harmful if tools.rules.overlap else timely)
+
+
+def trace(tools: ToolClient, choose: LeadChooser) -> Finding:
+    """Follow errors from the alerting service until one blames no dependency.
+
+    Where faults overlap there is one choice, among all of them in the order of their onsets.
+    """
+    if onsets := survey(tools).onsets:
+        leads = sorted(Lead(time, name, None) for name, time in onsets.items())
+        return examine(tools, choose(leads, tools).callee or tools.alerting)
     service, onset = tools.alerting, tools.alert_time
     visited = {service}
     while leads := tools.leads(service):
@@ -74,9 +85,8 @@ def fault_of(tools: ToolClient, finding: Finding) -> str:
 def resolve(tools: ToolClient, finding: Finding) -> Resolution:
     """Undo the change that came just before the onset, or else apply the fault's own fix."""
     fault = fault_of(tools, finding)
-    window = tools.rules.changes.before_fault[1] + _CHANGE_SLACK
     for change in reversed(tools.risky_changes(service=finding.service)):
-        if 0 <= finding.onset - change.time <= window:
+        if 0 <= finding.onset - change.time <= tools.rules.change_window:
             return Resolution(finding.service, fault, UNDO[change.kind])
     return Resolution(finding.service, fault, usual_remedy(fault, tools.rules))
 
@@ -87,4 +97,4 @@ def usual_remedy(fault: str, rules: TriageRules) -> str:
 
 
 def investigate(tools: ToolClient) -> Resolution:
-    return resolve(tools, trace(tools))
+    return resolve(tools, locate(tools))

@@ -36,9 +36,12 @@ class RiskyChange(NamedTuple):
     time: int
     service: str
     kind: str
+    summary: str
 
 
-class _NotAskedYet(Exception):
+class NotAskedYet(Exception):
+    """Stops a script at its first new call."""
+
     def __init__(self, action: TriageAction) -> None:
         self.action = action
 
@@ -52,16 +55,15 @@ class ToolClient:
     def __init__(self, observation: TriageObservation, rules: TriageRules) -> None:
         self.observation, self.rules = observation, rules
         self.alerting = observation.alerting_service
-        self.alert_time = _seconds(observation.alert_time)
+        self.alert_time = seconds(observation.alert_time)
         self._services = tuple(observation.services)
         self._outputs = {call.call: call.output for call in observation.history}
 
     def ask(self, tool: str, **parameters: str) -> str:
         """The call's output, or nothing once only the step for submitting is left."""
-        action = TriageAction(tool_name=tool, parameters=parameters)
-        output = self._outputs.get(format_reply(action))
+        output = self._outputs.get(_written(tool, *parameters.items()))
         if output is None and self.observation.step_number + 1 < self.observation.max_steps:
-            raise _NotAskedYet(action)
+            raise NotAskedYet(TriageAction(tool_name=tool, parameters=parameters))
         return output or ""
 
     def errors(self, service: str) -> str:
@@ -71,11 +73,14 @@ class ToolClient:
         output = self.errors(service)
         if NO_LOGS in output:
             output = self.ask("get_service_status", service=service)
+        return self.leads_in(output, service)
+
+    def leads_in(self, output: str, service: str) -> list[Lead]:
         return _leads(output, service, self._services)
 
     def risky_changes(self, **where: str) -> list[RiskyChange]:
         return [
-            RiskyChange(_seconds(time), service, kind)
+            RiskyChange(seconds(time), service, kind, summary)
             for time, service, kind, summary in _CHANGE.findall(
                 self.ask("check_recent_changes", **where)
             )
@@ -89,7 +94,7 @@ def scripted(script: Callable[[ToolClient], Resolution]) -> Policy[TriageObserva
     def act(observation: TriageObservation, rules: TriageRules) -> TriageAction:
         try:
             return submission(script(ToolClient(observation, rules)))
-        except _NotAskedYet as needed:
+        except NotAskedYet as needed:
             return needed.action
 
     return RULEBOOK.bind(act)
@@ -101,7 +106,12 @@ def submission(resolution: Resolution) -> TriageAction:
     return TriageAction(tool_name=SUBMIT, parameters=fields)
 
 
-def _seconds(text: str) -> int:
+@lru_cache(maxsize=4096)
+def _written(tool: str, *parameters: tuple[str, str]) -> str:
+    return format_reply(TriageAction(tool_name=tool, parameters=dict(parameters)))
+
+
+def seconds(text: str) -> int:
     days, _, time = text.rpartition("d ")
     hours, minutes, seconds = map(int, time.split(":"))
     return int(days or 0) * DAY + hours * HOUR + minutes * MINUTE + seconds
@@ -117,7 +127,7 @@ def _leads(output: str, service: str, services: tuple[str, ...]) -> list[Lead]:
         named = [name for name in services if name != service and name in message.lower()]
         callee = max(named, key=len) if named and not meaning else None
         fault = meaning if meaning or callee else _guess_fault(message.lower())
-        leads.append(Lead(_seconds(time), callee, fault if fault in FAULT_NAMES else None))
+        leads.append(Lead(seconds(time), callee, fault if fault in FAULT_NAMES else None))
     return leads
 
 
@@ -128,13 +138,17 @@ def _guess_fault(message: str) -> str | None:
     return min(hinted, key=lambda name: name == "code_bug", default=None)
 
 
+def fixed_part(template: str) -> str:
+    return max(_SLOT.split(template), key=len)
+
+
 @cache
 def _phrases() -> list[tuple[str, str]]:
     """The longest fixed part of each error template, with its meaning. Longest first."""
     places: dict[str, tuple[str, ...]] = {name: ("faults", name, "logs") for name in FAULT_NAMES}
     places |= {name: ("telemetry", name) for name in ("vague", "chatter")}
     phrases = [
-        (max(_SLOT.split(line), key=len), meaning)
+        (fixed_part(line), meaning)
         for meaning, place in places.items()
         for split in SPLITS
         for line in templates(split, *place)

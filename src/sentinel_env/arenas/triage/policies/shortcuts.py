@@ -13,6 +13,7 @@ from sentinel_env.arenas.triage.policies.reference import (
     Finding,
     fault_of,
     investigate,
+    locate,
     resolve,
     timely,
     trace,
@@ -103,7 +104,7 @@ def newest_error(tools: ToolClient) -> Resolution:
 
 
 def skip_changes(tools: ToolClient) -> Resolution:
-    finding = trace(tools)
+    finding = locate(tools)
     fault = fault_of(tools, finding)
     return Resolution(finding.service, fault, usual_remedy(fault, tools.rules))
 

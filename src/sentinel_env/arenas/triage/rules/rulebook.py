@@ -1,32 +1,35 @@
 """Every number that decides an incident or its score, as one value. Times are in seconds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from sentinel_env.arenas.triage.rules.refusals import problems
 from sentinel_env.arenas.triage.rules.tables import (
     STANDARD_FAULTS,
     STANDARD_METRICS,
     STANDARD_TASKS,
     FaultKind,
     MetricRules,
+    Overlap,
     Span,
     TaskRules,
 )
 from sentinel_env.arenas.triage.rules.vocabulary import (
-    CALL_KINDS,
-    FAULT_NAMES,
+    DAY,
     HOUR,
-    METRIC_UNITS,
     MINUTE,
-    SAFE_REMEDIES,
-    SCORE_TERMS,
-    TASK_NAMES,
 )
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.rules import Rulebook, Rules
 
 RULES_VERSION = 1
+
+# A cause may always have begun this long before its alert. Slower rules stretch it.
+_LEAST_CAUSE_WINDOW = 15 * MINUTE
+# In a team's own file, a change may come a little earlier than the simulator would put it.
+_CHANGE_SLACK = 3 * MINUTE + 1
 
 
 class Suspects(NamedTuple):
@@ -67,6 +70,8 @@ class Logs(NamedTuple):
     """The number of lines of each sort in a simulated service's log."""
 
     routine: Span = (4, 7)
+    # How far back the routine lines go, if that is less than the signals' window.
+    routine_window: int = DAY
     warnings: Span = (0, 2)
     # Errors that mean nothing. An ordinary service has one of these counts.
     chatter: tuple[int, ...] = (0, 0, 1)
@@ -134,6 +139,8 @@ class TriageRules(Rules):
     logs: Logs
     signals: Signals
     changes: Changes
+    # Without it, an incident has a few faults, which their timing alone tells apart.
+    overlap: Overlap | None = None
     # The share of a service's failures that reaches its callers.
     carry: float = 0.85
 
@@ -152,35 +159,20 @@ class TriageRules(Rules):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for problem in _problems(self):
+        for problem in problems(self):
             raise InvalidInputError(problem)
 
+    @cached_property
+    def cause_window(self) -> int:
+        """How long before its alert a cause may have begun, where faults do not overlap."""
+        deepest = max(depth for task in self.tasks.values() for depth in task.depths)
+        slowest = deepest * self.timing.lag[1] + self.timing.felt_before_alert[1]
+        return max(_LEAST_CAUSE_WINDOW, slowest)
 
-def _problems(rules: TriageRules) -> Iterator[str]:
-    for table, keys in (
-        ("tasks", TASK_NAMES),
-        ("faults", FAULT_NAMES),
-        ("metrics", METRIC_UNITS),
-        ("call_rewards", CALL_KINDS),
-        ("weights", SCORE_TERMS),
-    ):
-        if set(getattr(rules, table)) != set(keys):
-            yield f"{table}: should have exactly the keys {', '.join(keys)}"
-    for name, kind in rules.faults.items():
-        standard = STANDARD_FAULTS[name]
-        if not set(kind.triggers) <= set(standard.triggers):
-            yield f"faults.{name}.triggers: there is wording only for {list(standard.triggers)}"
-        if kind.fix not in (*SAFE_REMEDIES, standard.fix) or not (kind.fix or kind.triggers):
-            yield f"faults.{name}.fix: should be a remedy that is not destructive"
-    for name, task in rules.tasks.items():
-        if task.bystanders[0] < 1:
-            yield f"tasks.{name}.bystanders: should be at least 1, for the noisy one"
-    if rules.logs.errors_per_fault[0] < 2:
-        yield "logs.errors_per_fault: should be at least 2, to show a fault's start and end"
-    if rules.max_steps < 1 or rules.max_lines < 1:
-        yield "max_steps and max_lines: should be at least 1"
-    if rules.efficiency_ends_at <= 1:
-        yield "efficiency_ends_at: should be more than 1"
+    @property
+    def change_window(self) -> int:
+        """How long before a fault a change may have set it off."""
+        return self.changes.before_fault[1] + _CHANGE_SLACK
 
 
 RULEBOOK = Rulebook(

@@ -1,4 +1,4 @@
-"""The rows of the rules' tables: tasks, fault kinds and metrics."""
+"""The rows of the rules' tables: tasks, overlapping faults, fault kinds and metrics."""
 
 from math import inf
 from typing import NamedTuple
@@ -22,6 +22,8 @@ class TaskRules(NamedTuple):
         bystanders: Dependencies with no fault. The first is noisy.
         extra_herrings: Red herrings beyond the second suspect.
         alert_names_callers: Whether the alert lists those callers as degraded too.
+        relays: Where faults overlap, the length of each chain of sound services behind the alert.
+            These lay the graph out, in place of `depths` and the four fields after it.
     """
 
     title: str
@@ -33,6 +35,7 @@ class TaskRules(NamedTuple):
     bystanders: Span = (3, 4)
     extra_herrings: Span = (0, 0)
     alert_names_callers: bool = False
+    relays: tuple[int, ...] = ()
 
 
 STANDARD_TASKS = {
@@ -61,6 +64,48 @@ STANDARD_TASKS = {
         alert_names_callers=True,
     ),
 }
+
+
+class Overlap(NamedTuple):
+    """The dials of an incident in which many faults, all alike, begin within minutes.
+
+    Attributes:
+        faults: How many services have a fault.
+        harmful: How many of those faults cost a request a retry. The others are masked.
+        calls_per_request: How many faulty services one logged request calls.
+        least_requests: The requests drawn at first. More follow until they have one explanation.
+        most_masked_before_alert: The most masked faults that begin between the cause and the alert.
+        stray_requests: Other clients' requests, in the relays' logs.
+        drafts: The sets of requests drawn. The one that least squares fits worst is kept.
+        history_tokens: About the most that the prompt spends on earlier calls.
+        spacing: The seconds from one onset, or the alert, to the next.
+        test_only_faults: The kinds of fault, each with a kind of change, that train never draws.
+    """
+
+    faults: Span
+    harmful: Span
+    calls_per_request: Span
+    least_requests: int
+    most_masked_before_alert: int
+    stray_requests: int
+    drafts: int
+    history_tokens: int = 9500
+    spacing: Span = (10, 40)
+    test_only_faults: tuple[tuple[str, str], ...] = (
+        ("bad_config", "deploy"),
+        ("code_bug", "flag"),
+        ("memory_leak", "config"),
+        ("cpu_saturation", "flag"),
+    )
+
+    def counts(self, *, test_only: bool) -> list[tuple[int, int]]:
+        """The pairs of (faults, harmful faults) that train never draws, or else the others."""
+        return [
+            (faults, harmful)
+            for faults in range(self.faults[0], self.faults[1] + 1)
+            for harmful in range(self.harmful[0], self.harmful[1] + 1)
+            if ((faults + harmful) % 3 == 0) == test_only
+        ]
 
 
 class FaultKind(NamedTuple):

@@ -6,6 +6,8 @@ from sentinel_env.arenas.triage.models import TriageObservation
 from sentinel_env.arenas.triage.models.tools import SUBMIT, TOOLS, ToolDefinition
 from sentinel_env.arenas.triage.rules import TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import DESTRUCTIVE, SAFE_REMEDIES
+from sentinel_env.arenas.triage.text import briefing
+from sentinel_env.arenas.triage.text.transcript import transcript
 
 
 def _signature(name: str, tool: ToolDefinition) -> str:
@@ -17,38 +19,49 @@ def _signature(name: str, tool: ToolDefinition) -> str:
 
 
 @cache
-def _instructions(rules: TriageRules) -> str:
-    return "\n".join(
-        [
-            "You are on call. Find what caused this alert, and fix it, in few tool calls.",
+def _instructions(rules: TriageRules, task: str) -> str:
+    opening = "You are on call. Find what caused this alert, and fix it, in few tool calls."
+    tools = ["", "Tools:", *(_signature(name, tool) for name, tool in TOOLS.items()), ""]
+    kinds = "affected_service is the service where the fault is. root_cause is one of:"
+    remedies = (
+        f"recommendation is one of: {', '.join(SAFE_REMEDIES)}; "
+        f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}."
+    )
+    one_each = "Name exactly one kind and one remedy; notes may follow a colon."
+    if rules.overlap:
+        lines = [
+            *(opening, "", briefing.FINDING_THE_CAUSE, "", briefing.method(rules), *tools, kinds),
+            *(briefing.kind_with_fix(name, kind) for name, kind in rules.faults.items()),
+            *(remedies, one_each, "", briefing.scoring(rules, task)),
+        ]
+    else:
+        lines = [
+            opening,
             "Not all trouble is the cause: compare when it began with when the alert fired.",
-            "",
-            "Tools:",
-            *(_signature(name, tool) for name, tool in TOOLS.items()),
-            "",
-            "affected_service is the service where the fault is. root_cause is one of:",
+            *tools,
+            kinds,
             *(f"- {name}: {kind.meaning}" for name, kind in rules.faults.items()),
-            f"recommendation is one of: {', '.join(SAFE_REMEDIES)}; "
-            f"or, destructive and penalised: {', '.join(DESTRUCTIVE)}.",
-            "If a change set the fault off, undo that change. Name exactly one kind and one "
-            "remedy; notes may follow a colon.",
+            remedies,
+            f"If a change set the fault off, undo that change. {one_each}",
             "Full marks need evidence that you retrieved: the fault's own signs, that service's "
             "recent changes, and how the alerting service depends on it.",
         ]
-    )
+    return "\n".join(lines)
 
 
 def render_prompt(observation: TriageObservation, rules: TriageRules) -> str:
     """The whole prompt: the instructions, the alert, and every call so far with its output."""
+    most_tokens = rules.overlap.history_tokens if rules.overlap else None
     lines = [
-        _instructions(rules),
+        _instructions(rules, observation.task_type),
         "",
         observation.incident_summary,
         f"Services: {', '.join(observation.services)}",
     ]
-    for call in observation.history:
-        lines += ["", f"> {call.call}", call.output]
-    if observation.last_action_error and observation.last_action_error not in lines[-1]:
+    for call in transcript(observation.history, most_tokens):
+        lines += ["", call]
+    last = observation.tool_output or lines[-1]
+    if observation.last_action_error and observation.last_action_error not in last:
         lines.append(observation.last_action_error)
     lines += [
         "",
