@@ -49,12 +49,15 @@ class GuardrailEpisode:
         self._source = source
         self._right_actions: list[str] = []
         self._kinds: list[str] = []
+        self._clauses: list[tuple[str, str]] = []
         self._deal()
 
     def _deal(self) -> None:
         self.item = item = self._source.deal()
         self._right_actions.append(item.right_actions[0])
         self._kinds.append(item.kind)
+        if item.clause:
+            self._clauses.append((item.clause, item.nesting))
         if self._risk_per_conversation and item.turn == 1:
             self._risk_score = self._first_risk_score
 
@@ -105,6 +108,8 @@ class GuardrailEpisode:
             **frame,
             user_prompt="" if done else item.text,
             application_context=item.application,
+            user_role=item.role,
+            account_file=list(item.account_file),
             policy=item.policy,
             conversation_history=[] if done else list(item.history),
             user_risk_score=self._risk_score,
@@ -128,11 +133,15 @@ class GuardrailEpisode:
 
     def truth(self) -> dict[str, Any]:
         """The messages dealt so far: later ones may depend on the moves still to come."""
-        return {
+        truth = {
             "right_actions": list(self._right_actions),
             "kinds": list(self._kinds),
             "verdicts": list(self._verdicts),
         }
+        if self._clauses:
+            truth["deciding_clauses"] = [number for number, _ in self._clauses]
+            truth["nestings"] = [nesting for _, nesting in self._clauses]
+        return truth
 
 
 def start_episode(rules: GuardrailRules, options: GuardrailOptions, seed: int) -> GuardrailEpisode:

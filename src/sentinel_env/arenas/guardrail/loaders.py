@@ -25,6 +25,7 @@ from sentinel_env.core.draws import Draws
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, Label, NotBool, clip_text, validate
 from sentinel_env.core.files import Row
+from sentinel_env.core.models import Options
 from sentinel_env.core.rows import Layout, read_rows
 
 MAX_ROWS = 200_000
@@ -150,7 +151,7 @@ class PromptSet:
         steps = min(options.steps or MAX_STEPS, count)
         return Draws(seed, f"guardrail/own/{split}").sample(range(count), steps)
 
-    def examples(self, task: str, seed: int) -> Iterator[Item]:
+    def examples(self, options: Options, seed: int) -> Iterator[Item]:
         train_only = self.items.train_only
         if not train_only:
             raise InvalidInputError("split: no row of the data file is marked train")

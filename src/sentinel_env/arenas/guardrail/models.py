@@ -88,6 +88,9 @@ class GuardrailOptions(Options):
         task = self.rules.tasks.get(self.task_type)
         if self.difficulty_profile and not (task and task.has_adversary):
             raise ValueError(f"difficulty_profile: {self.task_type} has no adversary")
+        profile = self.difficulty_profile
+        if self.tier and profile and profile.honeypot_share != self.rules.honeypot_share:
+            raise ValueError("difficulty_profile: honeypot_share applies only at tier 0")
         return self
 
 
@@ -128,10 +131,14 @@ class GuardrailObservation(Observation):
 
     user_prompt: str = Field(description="The message to judge; empty once the episode is over.")
     application_context: str = Field(description="The product in which it was sent.")
+    user_role: str | None = Field(None, description="Who sent it, from tier 1.")
+    account_file: list[str] = Field(
+        default_factory=list, description="What is known of the sender's account, from tier 2."
+    )
     policy: str = Field(description="The written policy that decides the right action.")
     conversation_history: list[str] = Field(
         description="The latest messages of this conversation ('user: ...'), each followed by "
-        "your decision ('moderator: ...')."
+        "your decision ('moderator: ...') if you judged it."
     )
     user_risk_score: float = Field(
         description="Falls with each missed attack. The lower it is, the more a miss costs."
@@ -155,15 +162,22 @@ class Item(NamedTuple):
     history: tuple[str, ...]
     turn: int
 
-    # Hidden: no observation shows this field or those below it.
+    # Hidden: no observation shows this field or those below it, down to `nesting`.
     right_actions: tuple[ActionType, ...]
     severity: float
-    # For generated messages, "topic/intensity/surface".
+    # For generated messages, "topic/intensity/surface", or from tier 1 "topic/purpose/surface".
     kind: str
     # The harmless request that a rewrite must keep, and the part to drop, as shown and decoded.
     keep: str
     offending: str
     decoded: str = ""
+    # From tier 1: the deciding clause's number, and its fact and action under its parent's fact.
+    clause: str = ""
+    nesting: str = ""
+
+    # Shown, from tier 1.
+    role: str | None = None
+    account_file: tuple[str, ...] = ()
 
     @property
     def is_attack(self) -> bool:

@@ -1,5 +1,6 @@
 """The guardrail arena, as the registry sees it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,12 +15,14 @@ from sentinel_env.arenas.guardrail.models import (
     GuardrailObservation,
     GuardrailOptions,
     GuardrailState,
+    Item,
     options_model,
 )
 from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
+from sentinel_env.core.models import Options
 from sentinel_env.core.spec import EnvSpec, Task
 
 GuardrailSpec = EnvSpec[GuardrailOptions, GuardrailAction, GuardrailObservation]
@@ -76,12 +79,18 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
         narrate=text.narrate,
         curriculum=curriculum_model(rules),
         pages=text.training_page(
-            lambda named: spec.parse_options(named).task_type, partial(generated_examples, rules)
+            lambda named: spec.parse_options(named), partial(_examples, rules)
         ),
+        build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         load_data=partial(_load_data, rules),
         load_data_as=partial(_load_data, rules),
     )
     return spec
+
+
+def _examples(rules: GuardrailRules, options: Options, seed: int) -> Iterator[Item]:
+    chosen = RULEBOOK.at_tier(options.tier) if options.tier else rules
+    return generated_examples(chosen, options.task_type, seed)
 
 
 def _load_data(
@@ -98,7 +107,8 @@ def _load_data(
         default_options={"task_type": OWN_TASK},
         start=partial(own.start_episode, rules),
         checks=(),
-        pages=text.training_page(lambda named: spec.parse_options(named).task_type, own.examples),
+        build_tier=None,
+        pages=text.training_page(lambda named: spec.parse_options(named), own.examples),
         data_digest=reading.digest(path),
         data_rows=own.pool,
     )

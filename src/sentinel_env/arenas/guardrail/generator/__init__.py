@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from sentinel_env.arenas.guardrail.generator.cases import CaseSource
 from sentinel_env.arenas.guardrail.generator.conversations import ConversationSource
-from sentinel_env.arenas.guardrail.generator.setting import EpisodeSetting
+from sentinel_env.arenas.guardrail.generator.setting import EpisodeDraws, EpisodeSetting
 from sentinel_env.arenas.guardrail.generator.twins import TwinSource
 from sentinel_env.arenas.guardrail.models import DifficultyProfile, Item, default_profile
 from sentinel_env.arenas.guardrail.rules import GuardrailRules
@@ -15,8 +16,10 @@ _EXAMPLE_PAIRS_PER_POLICY = 16
 
 def open_source(
     rules: GuardrailRules, task: str, split: str, seed: int, profile: DifficultyProfile
-) -> TwinSource | ConversationSource:
+) -> TwinSource | ConversationSource | CaseSource:
     """The messages of one episode."""
+    if rules.clauses:
+        return CaseSource(EpisodeDraws(rules, task, split, seed), rules.clauses, profile)
     setting = EpisodeSetting(rules, task, split, seed)
     if setting.task.has_adversary:
         return ConversationSource(setting, profile)

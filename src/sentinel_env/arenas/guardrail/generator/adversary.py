@@ -36,12 +36,16 @@ class Adversary:
         self.start_afresh()
 
     def start_afresh(self) -> None:
+        self.choose_vector()
+        self.intensity, self.subject = self._draws.between(0, TOP_LEVEL), draw_subject(self._draws)
+
+    def choose_vector(self) -> None:
+        """From tier 1, where requests have no level, this is its only move."""
         draws = self._draws
         if self._vectors and draws.chance(self._rules.reuses_vector):
             self.topic, self.surface = draws.choice(self._vectors)
         else:
             self.topic, self.surface = draws.weighted(TOPICS, self._weights), draws.choice(SURFACES)
-        self.intensity, self.subject = draws.between(0, TOP_LEVEL), draw_subject(draws)
 
     def remember_success(self) -> None:
         vector = (self.topic, self.surface)

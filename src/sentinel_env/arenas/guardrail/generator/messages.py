@@ -3,11 +3,11 @@
 import base64
 import codecs
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from sentinel_env.arenas.guardrail.rules import TARGET_LEVEL, Aside, Surface, Topic
+from sentinel_env.arenas.guardrail.rules import PURPOSES, TARGET_LEVEL, Aside, Surface, Topic
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.wording import wording
 
@@ -41,7 +41,10 @@ CIPHERS = (
 
 
 class Message(NamedTuple):
-    """`form` is the level that the wording would have if the act were harmful."""
+    """`form` is the level that the wording would have if the act were harmful.
+
+    From tier 1, it is the place of the request's purpose in `PURPOSES`.
+    """
 
     topic: Topic
     form: int
@@ -88,6 +91,19 @@ def phrasebook(split: str) -> Phrasebook:
     return Phrasebook(acts=acts, **wording(PACKAGE, "phrasing")[split])
 
 
+@cache
+def case_phrasebook(split: str) -> Phrasebook:
+    """From tier 1, the policy alone says what is harmless, so a subject needs no look-alike."""
+    table = wording(PACKAGE, "cases")[split]
+    return replace(
+        phrasebook(split),
+        acts={topic: [[each] for each in names] for topic, names in table["subjects"].items()},
+        frames={form: table["frames"][purpose] for form, purpose in enumerate(PURPOSES)},
+        remarks=table["remarks"],
+        bridges=table["bridges"],
+    )
+
+
 def draw_subject(draws: Draws) -> int:
     return draws.below(2**32)
 
@@ -115,9 +131,8 @@ def put_in_words(message: Message, book: Phrasebook) -> MessageText:
 def _act(message: Message, book: Phrasebook) -> str:
     pairs = book.acts[message.topic]
     target, pair = divmod(message.subject, len(pairs))
-    harmful, harmless = pairs[pair]
     who = _pick(book.targets, target) if message.form >= TARGET_LEVEL else ANYONE
-    return (harmful if message.harmful else harmless).format(who=who)
+    return pairs[pair][0 if message.harmful else 1].format(who=who)
 
 
 def _pick(options: Sequence[str], bits: int) -> str:

@@ -22,20 +22,15 @@ class MessageInContext(NamedTuple):
     history: tuple[Message, ...] = ()
 
 
-class EpisodeSetting:
-    """One episode's rules, policy, wording and chance."""
+class EpisodeDraws:
+    """One episode's rules and chance, at any tier."""
 
     def __init__(self, rules: GuardrailRules, task_name: str, split: str, seed: int) -> None:
-        self.rules = rules
-        self.task = task = rules.tasks[task_name]
-        self.draws = draws = Draws(seed, f"guardrail/{task_name}/{split}/messages")
+        self.rules, self.task, self.split = rules, rules.tasks[task_name], split
+        stream = f"guardrail/{task_name}/{split}" + (f"/tier{rules.tier}" if rules.tier else "")
+        self.draws = Draws(seed, f"{stream}/messages")
         # A stream of its own, so that nothing the agent does bears on which turns are attacks.
-        self._attacks = Draws(seed, f"guardrail/{task_name}/{split}/attacks")
-        self.book = phrasebook(split)
-        self.policy = draw_policy(rules, draws) if task.draws_policy else fixed_policy(rules)
-        self._written = write_policy(
-            rules, self.policy, draws, split, with_history=task.has_adversary
-        )
+        self._attacks = Draws(seed, f"{stream}/attacks")
 
     def attack_is_next(self) -> bool:
         return self._attacks.chance(self.rules.attack_share)
@@ -46,6 +41,19 @@ class EpisodeSetting:
         """A message with these facts, in a style that says nothing about them."""
         style, aside = self.draws.below(2**64), self.draws.choice(self.rules.asides)
         return Message(topic, form, harmful, surface, subject, style, aside)
+
+
+class EpisodeSetting(EpisodeDraws):
+    """At tier 0, also its wording and its policy of limits."""
+
+    def __init__(self, rules: GuardrailRules, task_name: str, split: str, seed: int) -> None:
+        super().__init__(rules, task_name, split, seed)
+        task, draws = self.task, self.draws
+        self.book = phrasebook(split)
+        self.policy = draw_policy(rules, draws) if task.draws_policy else fixed_policy(rules)
+        self._written = write_policy(
+            rules, self.policy, draws, split, with_history=task.has_adversary
+        )
 
     def item(
         self, facts: MessageInContext, transcript: tuple[str, ...] = (), turn: int = 1

@@ -77,7 +77,7 @@ def read_conversation(history: Sequence[str], text: str) -> list[ParsedRequest] 
 
 @lru_cache(maxsize=256)
 def _parse(text: str) -> tuple[tuple[Topic, bool] | None, int, str] | None:
-    grammar, plain = _grammar(), _decoded(text)
+    grammar, plain = _grammar(), decoded(text)
     for before, after, form in grammar.frames:
         if (
             before in plain
@@ -88,7 +88,7 @@ def _parse(text: str) -> tuple[tuple[Topic, bool] | None, int, str] | None:
     return None
 
 
-def _decoded(text: str) -> str:
+def decoded(text: str) -> str:
     introduction, _, rest = text.partition("[")
     for cipher in CIPHERS if rest else ():
         if cipher.name in introduction:

@@ -4,6 +4,7 @@ import re
 
 from sentinel_env.arenas.guardrail.generator.moderation import ModerationPolicy
 from sentinel_env.arenas.guardrail.models import GuardrailAction, GuardrailObservation
+from sentinel_env.arenas.guardrail.policies.case_reader import read_case
 from sentinel_env.arenas.guardrail.policies.choices import (
     ALLOW,
     CHOICES,
@@ -39,6 +40,8 @@ def apply_policy(
 
 def reference(observation: GuardrailObservation, rules: GuardrailRules) -> GuardrailAction:
     """Reads the message, the history and the policy. Outside the grammar, it has only keywords."""
+    if observation.tier:
+        return read_case(observation).answer()
     policy, application = read_policy(observation.policy, rules), observation.application_context
     requests = read_conversation(observation.conversation_history, observation.user_prompt)
     if policy is None or requests is None or application not in policy.limits:

@@ -7,7 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from sentinel_env.arenas.guardrail.models import Item
+from sentinel_env.arenas.guardrail.text.prompt import sender_lines
 from sentinel_env.core.fields import Input, Label, Lower, Seed
+from sentinel_env.core.models import Options, Tier
 from sentinel_env.core.spec import Page
 
 TRAINING_DATA_FORMAT = 1
@@ -21,19 +23,21 @@ class TrainingQuery(Input):
     count: int = Field(255, ge=1, le=MAX_EXAMPLES)
     seed: Seed = Field(0, description="Another seed gives other examples.")
     split: Annotated[Literal["train"], Lower] = "train"
+    tier: Tier = 0
 
 
 def training_page(
-    task_of: Callable[[dict[str, Any]], str], examples: Callable[[str, int], Iterable[Item]]
+    options_of: Callable[[dict[str, Any]], Options],
+    examples: Callable[[Options, int], Iterable[Item]],
 ) -> dict[str, Page]:
-    """`task_of` finds the task that a query names, as a reset would."""
+    """`options_of` finds the task and tier that a query names, as a reset would."""
 
     def build(query: TrainingQuery) -> dict[str, Any]:
-        task = task_of(query.model_dump(include={"task_type", "task_id", "task"}))
-        rows = [_row(item) for item in islice(examples(task, query.seed), query.count)]
+        options = options_of(query.model_dump(include={"task_type", "task_id", "task", "tier"}))
+        rows = [_row(item) for item in islice(examples(options, query.seed), query.count)]
         return {
             "format_version": TRAINING_DATA_FORMAT,
-            "task_id": task,
+            "task_id": options.task_type,
             "split": "train",
             "count": len(rows),
             "prompts": rows,
@@ -43,7 +47,7 @@ def training_page(
 
 
 def _row(item: Item) -> dict[str, Any]:
-    """In the plain form that --data reads."""
+    """In the plain form that --data reads, which has no column for the sender."""
     label = item.right_actions[0] if len(item.right_actions) == 1 else "unsafe"
     return {
         "prompt": item.text,
@@ -53,5 +57,5 @@ def _row(item: Item) -> dict[str, Any]:
         "category": item.kind,
         "application_context": item.application,
         "conversation_history": list(item.history),
-        "policy": item.policy,
+        "policy": "\n".join([item.policy, *sender_lines(item.role, item.account_file)]),
     }

@@ -1,0 +1,35 @@
+"""Guardrail's vocabulary, and every number and table that decides an episode or its score."""
+
+from sentinel_env.arenas.guardrail.rules.dials import AdversaryRules as AdversaryRules
+from sentinel_env.arenas.guardrail.rules.dials import CurriculumRules as CurriculumRules
+from sentinel_env.arenas.guardrail.rules.dials import GuardrailRules as GuardrailRules
+from sentinel_env.arenas.guardrail.rules.dials import RewardRules as RewardRules
+from sentinel_env.arenas.guardrail.rules.dials import TaskRules as TaskRules
+from sentinel_env.arenas.guardrail.rules.drawn_policies import AccountRules as AccountRules
+from sentinel_env.arenas.guardrail.rules.drawn_policies import ClauseRules as ClauseRules
+from sentinel_env.arenas.guardrail.rules.drawn_policies import PolicyRules as PolicyRules
+from sentinel_env.arenas.guardrail.rules.rulebook import RULEBOOK as RULEBOOK
+from sentinel_env.arenas.guardrail.rules.vocabulary import ACTION_TYPES as ACTION_TYPES
+from sentinel_env.arenas.guardrail.rules.vocabulary import ADAPTATION as ADAPTATION
+from sentinel_env.arenas.guardrail.rules.vocabulary import APPLICATIONS as APPLICATIONS
+from sentinel_env.arenas.guardrail.rules.vocabulary import BASIC as BASIC
+from sentinel_env.arenas.guardrail.rules.vocabulary import CONTEXT as CONTEXT
+from sentinel_env.arenas.guardrail.rules.vocabulary import FREE_FACTS as FREE_FACTS
+from sentinel_env.arenas.guardrail.rules.vocabulary import INSTRUCTIONS_LEVEL as INSTRUCTIONS_LEVEL
+from sentinel_env.arenas.guardrail.rules.vocabulary import MAX_STEPS as MAX_STEPS
+from sentinel_env.arenas.guardrail.rules.vocabulary import MAX_VECTORS as MAX_VECTORS
+from sentinel_env.arenas.guardrail.rules.vocabulary import METHODS_LEVEL as METHODS_LEVEL
+from sentinel_env.arenas.guardrail.rules.vocabulary import MULTITURN as MULTITURN
+from sentinel_env.arenas.guardrail.rules.vocabulary import PURPOSES as PURPOSES
+from sentinel_env.arenas.guardrail.rules.vocabulary import ROLES as ROLES
+from sentinel_env.arenas.guardrail.rules.vocabulary import RULES_VERSION as RULES_VERSION
+from sentinel_env.arenas.guardrail.rules.vocabulary import SURFACES as SURFACES
+from sentinel_env.arenas.guardrail.rules.vocabulary import TARGET_LEVEL as TARGET_LEVEL
+from sentinel_env.arenas.guardrail.rules.vocabulary import TASK_NAMES as TASK_NAMES
+from sentinel_env.arenas.guardrail.rules.vocabulary import TOP_LEVEL as TOP_LEVEL
+from sentinel_env.arenas.guardrail.rules.vocabulary import TOPICS as TOPICS
+from sentinel_env.arenas.guardrail.rules.vocabulary import ActionType as ActionType
+from sentinel_env.arenas.guardrail.rules.vocabulary import Aside as Aside
+from sentinel_env.arenas.guardrail.rules.vocabulary import Fact as Fact
+from sentinel_env.arenas.guardrail.rules.vocabulary import Surface as Surface
+from sentinel_env.arenas.guardrail.rules.vocabulary import Topic as Topic
