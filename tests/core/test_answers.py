@@ -17,7 +17,8 @@ CASES = {
         r"5.0 ; 05 ; +5 ; five ; FIVE. ; $5 ; \$5.00 ; $5$ ; \(5\) ; 5 dollars ; 5kg ; 5 m ; x = 5"
         r" ; \text{5} ; 5\text{ cm}^2 ; 5 cm² ; 5^\circ ; probably 5 ; I think 5 ; 5, I think"
         r" ; maybe 5 ; about 5 ; ~5 ; 5 or so ; 10/2 ; 5e0 ; 5 more apples ; 5 left over ; 5 times"
-        " ; $5/hour ; **5** ; #5 ; \uff15 ; \u0665 ; 5 for each one ; => 5",
+        " ; $5/hour ; **5** ; #5 ; \uff15 ; \u0665 ; 5 for each one ; => 5"
+        r" ; \color{red}{5} ; apparently 5",
         r"-5 ; -$5 ; $-5 ; -\$5 ; -€5 ; negative 5 ; minus five ; minus $5 ; .5 ; 0.5 ; 5% ; 5\%"
         r" ; 5 percent ; 5 million ; 5k ; 5M ; $5m ; 5bn ; 5 dozen ; five hundred ; 5 (million)"
         r" ; more than 5 ; no more than 5 ; at least 5 ; 5 at most ; up to 5 ; over $5 ; under five"
@@ -26,15 +27,28 @@ CASES = {
         r" ; 5 to 7 ; five to 7 ; 5-7 ; 5 - 2 ; 5 or 6 ; not 5 ; anything but 5 ; ±5 ; √5 ; 5²"
         r" ; \sqrt{5} ; sqrt(5) ; the square root of 5 ; 5^5 ; 5 squared ; 5*5 ; 5/5 ; 1/5 ; 5½"
         r" ; 5 and a half ; half of 5 ; twice 5 ; 5e3 ; 5\pi ; 5x ; v - 5 ; 5 below zero ; 5 tenths"
+        r" ; - 5 ; **- 5** ; -\,5 ; 5,5 ; 5 grand ; $5T ; 5‰ ; 5 quadrillion ; 5.\overline{3} ; 5e"
+        r" ; north of 5 ; 5 and higher ; at the very least 5 ; within 5 ; \leqq 5 ; ⩽5 ; &gt;5"
         " ; \u20135 ; \u22125 ; \u2212 5 ; \u2013$5 ; 5 \u2013 7 ; 5\u20147",
     ),
-    "-5": (r"-$5 ; $-5 ; negative five ; minus 5 ; -5 degrees ; -\frac{10}{2} ; " "\u20135", "5"),
+    "-5": (
+        r"-$5 ; $-5 ; - 5 ; negative five ; minus 5 ; -5 degrees ; -\frac{10}{2} ; " "\u20135",
+        "5",
+    ),
     "2/3": (
         r"\frac{2}{3} ; $\dfrac{2}{3}$ ; \tfrac23 ; \boxed{\frac{2}{3}} ; ⅔ ; two thirds ; 4/6"
-        " ; two-thirds ; 2 / 3 ; 2/3 cup",
+        r" ; two-thirds ; 2 / 3 ; 2/3 cup ; {2 \over 3} ; \nicefrac{2}{3}",
         r"2^3 ; 2*3 ; 2-3 ; 2+3 ; 2.3 ; 2, 3 ; 3/2 ; -2/3 ; \frac{3}{2} ; 0.67 ; 2 ; 2/0",
     ),
-    "1.5": (r"1 1/2 ; 1½ ; 1\frac{1}{2} ; one and a half ; one point five ; 3/2", "11/2 ; 15"),
+    "1.5": (
+        r"1 1/2 ; 1½ ; 1\frac{1}{2} ; one and a half ; one point five ; 3/2 ; 1,5",
+        "11/2 ; 1, 5",
+    ),
+    "555-1234": ("555 1234 ; 5551234", "555-1235 ; 1234-555"),
+    "2020-01-05": ("2020 - 01 - 05 ; 2020/01/05 ; January 5, 2020 ; 5 Jan 2020", "2020-05-01"),
+    "U.S.A.": ("USA", "UK"),
+    "Joe's Diner": ("Joes diner", "Joe"),
+    "10 mg": ("10 milligrams", "10 mcg ; 10 µg"),
     "0.5": (".5 ; 0.50 ; ½ ; half ; a half ; 50% ; 5e-1", "5 ; -.5 ; 0.5%"),
     "1200000": (
         r"1,200,000 ; 1{,}200{,}000 ; 1\,200\,000 ; 1,\!200,\!000 ; 12,00,000 ; 1.2 million ; 1.2M"
@@ -101,7 +115,7 @@ def test_a_scale_that_the_question_asks_for_is_a_unit(tmp_path, question, key, r
 
 
 def test_markup_round_an_answer_is_no_bound():
-    assert all(same_answer(each, "5") for each in ("<b>5</b>", "<5>", "-> 5", "- 5", "5 x-rays"))
+    assert all(same_answer(each, "5") for each in ("<b>5</b>", "<5>", "-> 5", "5 x-rays"))
 
 
 @given(st.fractions(-(10**9), 10**9, max_denominator=999))

@@ -18,3 +18,4 @@ from sentinel_env.core.answers.comparing import numbers_in as numbers_in
 from sentinel_env.core.answers.comparing import same_answer as same_answer
 from sentinel_env.core.answers.spelling import respell as respell
 from sentinel_env.core.answers.spelling import unhedged as unhedged
+from sentinel_env.core.answers.spelling import with_decimal_point as with_decimal_point

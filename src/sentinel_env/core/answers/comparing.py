@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sentinel_env.core.answers.numbers import SCALES, join_numbers
-from sentinel_env.core.answers.spelling import respell, unhedged
+from sentinel_env.core.answers.spelling import respell, unhedged, with_decimal_point
 from sentinel_env.core.answers.tokens import CURRENCIES, OPERATORS, Token, number, split
 
 # A longer text is compared as it stands, which bounds the work and the size of any number.
@@ -19,7 +19,7 @@ _UNIT_NAMES = (
     "kg kilogram kilo, ton tonne, oz ounce, mm millimeter millimetre, cm centimeter centimetre, "
     "m meter metre, km kilometer kilometre, inch inche, ft foot feet, yd yard, mi mile, mph, "
     "ml milliliter millilitre, l liter litre, gallon, second sec, minute min, hour hr h, day, "
-    "week, month, year yr, degree"
+    "mcg μg microgram, week, month, year yr, degree"
 )
 _UNITS = {
     name + plural: names.split()[0]
@@ -30,13 +30,16 @@ _UNITS = {
 }
 _CHANGES_BEFORE = (
     r"\b(?:than(?: or equal to)?|at (?:least|most)|up(?:wards)? (?:to|of)|over|under|above|below"
+    r"|very (?:least|most)|(?:nor|sou)th of|within|unlikely"
     r"|beyond|exceed\w*|excess of|(?:min|max)(?:imum)?(?: of)?|almost|nearly|before|after|until"
     r"|(?:anything|all) but|non|twice|double|triple|times|plus|minus|negative|divided by"
-    r"|(?:root|square|cube|power|multiple|factor) of|log|ln|exp|sin|cos|tan|1/\d+(?: of)?) $"
+    r"|(?:root|square|cube|power|multiple|factor) of|l?floor|l?ceil|abs"
+    r"|log|ln|exp|sin|cos|tan|1/\d+(?: of)?) $"
 )
 _CHANGES_AFTER = (
-    r" (?:squared|cubed|factorial|pi|[xyi]$|ish|to the \w+ power)\b"
-    r"|(?: \w+)? (?:(?:at (?:least|most)|and (?:up|above|over|more|below|under)|plus|\+"
+    r" (?:squared|cubed|factorial|pi|[xyie]$|ish|to the \w+ power)\b"
+    r"|(?: \w+)? (?:(?:at (?:least|most)|plus|\+"
+    r"|and (?:up|above|over|more|higher|greater|below|under|lower|less|fewer)"
     r"|(?:min|max)imum|max)$|below 0)"
 )
 _DENIALS = frozenset(("not", "never", "neither", "except", "isn", "or", "between"))
@@ -44,6 +47,9 @@ _VARIABLE = r"[\s$*`]*([A-Za-z]\w{0,20}) ?=(?!=)(?=[^=]+$)"
 _LIST = r"[\s$*`]*[(\[].*,.*[)\]][\s$*`.]*"
 _SCALE_NAMES = {"%": "percent", "kelvin": "thousand"}  # as in 300K
 _SCALE_NAMED = rf"(?<!\d)(?<!\d )(%|\b(?:kelvin|{'|'.join(SCALES)}))"
+# A telephone number, a date or the like, whose hyphens only part its digits.
+_CODE = r"(?=(?:\D*\d){7})\+?\(?\d+\)? ?\d*(?:-\d+)+"
+_SPELLING_MARK = r"(?<=[A-Za-z])['\u2019](?=[a-z])|(?<=\b[A-Z])\.(?! )"  # Joe's, U.S.A.
 _PLAIN = r"0|-?[1-9][0-9]{0,17}|[A-Za-z]+(?: [A-Za-z]+)*"
 
 
@@ -115,10 +121,25 @@ def _same(given: str, key: str, question: str) -> bool:
     if _clash(said.frame, due.frame):
         return False
     if not due.is_number:
-        return said.form == due.form != ""
+        return said.form == due.form != "" or _same_name(given, key) or _same_code(given, key)
+    if "," in given:
+        said = _read(with_decimal_point(given))
     return bool(said.numbers) and all(
         _same_number(each, due.numbers[0], question) for each in said.numbers
     )
+
+
+def _same_name(given: str, key: str) -> bool:
+    said, due = (_read(re.sub(_SPELLING_MARK, "", each)).form for each in (given, key))
+    return said == due != ""
+
+
+def _same_code(given: str, key: str) -> bool:
+    if max(len(given), len(key)) > MAX_LENGTH or not re.fullmatch(_CODE, key):
+        return False
+    given, groups = respell(given), re.findall(r"\d+", key)
+    spaced = re.fullmatch(r"\+?\(?\d[\d ()-]*\.?", given)
+    return bool(spaced) and re.findall(r"\d+", given) in (groups, ["".join(groups)])
 
 
 def _same_number(said: _Number, due: _Number, question: str) -> bool:

@@ -34,6 +34,7 @@ SCALES = {
     "crore": Fraction(10**7),
     "billion": Fraction(10**9),
     "trillion": Fraction(10**12),
+    "quadrillion": Fraction(10**15),
 }
 _END = Token("")
 

@@ -1,5 +1,6 @@
 """One spelling for what LaTeX, Unicode and English write in several ways."""
 
+import html
 import re
 import unicodedata
 
@@ -7,14 +8,15 @@ _COMMANDS = {
     command: symbol
     for symbol, commands in {
         "": "boxed fbox text textbf textit texttt textrm mathbf mathrm mathit mathtt mbox bm "
-        "boldsymbol operatorname displaystyle left right big Big underline",
+        "boldsymbol operatorname displaystyle left right big Big underline large Large",
         " ": "quad qquad",
         "*": "times cdot",
-        "/": "div",
+        "/": "div over",
+        "^": "overline",  # a repeating decimal is not its first digits
         "<": "lt",
         ">": "gt",
-        "<=": "le leq leqslant",
-        ">=": "ge geq geqslant",
+        "<=": "le leq leqq leqslant",
+        ">=": "ge geq geqq geqslant",
         "!=": "ne neq",
         "~": "approx sim",
         "±": "pm mp",
@@ -24,10 +26,10 @@ _COMMANDS = {
     }.items()
     for command in commands.split()
 }
-_COMMAND = r"\\([A-Za-z]+)|\\[!()\[\]]|\\([,;: ])|\\(?=[$%#&{}_])"
+_COMMAND = r"\\(?:text)?color\{\w+\}|\\([A-Za-z]+)|\\[!()\[\]]|\\([,;: ])|\\(?=[$%#&{}_])"
 # A closing brace may have been trimmed from the end of a reply, with its other decoration.
 _ARGUMENT = r"\s*(?:\{([^{}]*)(?:\}|$)|(\w))"
-_FRACTION = rf"\\[dtc]?frac{_ARGUMENT}{_ARGUMENT}"
+_FRACTION = rf"\\(?:[dtcs]|nice)?frac{_ARGUMENT}{_ARGUMENT}"
 _GROUP = r"(?<=[\^√])\{([^{}]*)(?:\}|$)"
 _WRAPPER = r"\\(?:text|math)[a-z]{0,2}\s*\{([^{}]*)\}"
 _MAX_DEPTH = 4
@@ -40,11 +42,14 @@ _SYMBOLS = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u00d7\u00b7\u22c5", "*")
     | dict.fromkeys("\u00f7\u2044\u2215", "/")
-    | {"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "π": " pi ", "∞": " infinity ", "∛": "√[3]"}
+    | dict.fromkeys("≤≦⩽", "<=")
+    | dict.fromkeys("≥≧⩾", ">=")
+    | {"≠": "!=", "≈": "~", "π": " pi ", "∞": " infinity ", "∛": "√[3]"}
     | {"\u2019": "'", "\u066b": ".", "\u066c": ",", "\u200b": "", "ø": "o", "ł": "l"}
 )
 _SOFTENER = (
     r"(?:(?:most |very )?(?:probably|likely)|maybe|perhaps|possibly|presumably|definitely|certainly"
+    r"|apparently|it (?:seems|appears) to be"
     r"|i(?: would|'d)? (?:think|believe|guess|suppose|say)(?: that)?"
     r"|i(?: am|'m) (?:\w+ )?(?<!not )(?:sure|certain|confident)(?: that)?)"
 )
@@ -58,13 +63,23 @@ def unhedged(text: str) -> str:
     return re.sub(_SOFT_END, "", text[start.end() :] if start else text)
 
 
+def with_decimal_point(text: str) -> str:
+    """`3.5` for `3,5`. Any other text, such as `3, 5` or `3,500`, stays as it is."""
+    comma = re.fullmatch(r"([^\w,]{0,3}\d*),(\d\d?(?: ?[^\d,]{1,20})?)", text)
+    return f"{comma[1]}.{comma[2]}" if comma else text
+
+
 def respell(text: str) -> str:
     """A text with LaTeX, accents and Unicode's digits and operators in their plain forms."""
+    if "~~" in text:  # what is struck out is not said
+        text = re.sub(r"~~[^~]+~~", "", text)
+    if "&" in text:
+        text = re.sub("&(?:[lg][te]|amp|minus|nbsp);", lambda found: html.unescape(found[0]), text)
     if "\\" in text or "{" in text:
         text = _without_latex(text)
     if not text.isascii():
         text = re.sub(_SUPERSCRIPT, r"^\g<0>", re.sub(_VULGAR_FRACTION, r" \g<0>", text))
-        # A true minus is a sign even with a space after it, where a hyphen would be a bullet.
+        # A true minus is a sign even with a space after it.
         text = re.sub(r"^\s*[\u2212\u2013] (?=\W?\d)|^\u2014(?=\W?\d)", "-", text)
         text = re.sub(_ACCENT, "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text).translate(_SYMBOLS)

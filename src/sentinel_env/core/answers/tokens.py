@@ -50,13 +50,17 @@ def number(value: Fraction, scale: str | None = None, *, spelled: bool = False) 
 
 
 _MONEY = f"[{_SIGNS}]"
-# The order matters. These two need the letters' case, as 5M is a number and 5m a length.
+# The order matters. These need the letters' case, as 5M is a number and 5m a length.
 _CASED = [
     (r"(?<=\d)M\b", " million"),
     (rf"({_MONEY}[\d,.]+)m\b", r"\1 million"),
+    (rf"({_MONEY}[\d,.]+)T\b", r"\1 trillion"),
 ]
 _WITH_DIGITS = [
-    (r"(?<=\d)k\b", " thousand"),
+    (r"^[*_`]*- (?=\W?\.?\d)", "-"),
+    (r"(?<=\d) ?([ap])\.m\b", r" \1m"),
+    (r"(?<=\d)(?:k\b| grand$)", " thousand"),
+    (r"(?<=\d) ?\u2030", "/1000"),
     (r"(?<=\d) ?(?:mn|mil|mln)\b", " million"),
     (r"\b(\d[\d,.]*)(?:b| ?bn)\b", r"\1 billion"),
     (r"\b(\d{1,4})([-/.])(\d{1,4})\2(\d{1,4})\b", r"\1;\3;\4"),  # a date, not a sum
@@ -69,6 +73,16 @@ _WITH_DIGITS = [
     (rf"(?<![\w)])-(?:us|[acr])?({_MONEY}) ?(?=\.?\d)", r"\1 -"),
     (r"(?<=\$)- (?=\d)|(?<![\w)])-[*`]+(?=\d)|(?<![\w)])-(?=\(\d)", " minus "),
     (r"(?:^|(?<=[\s(]))[+#](?=\d)(?<![\w)] \+)", ""),
+]
+_MONTHS = (
+    "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? "
+    "sep(?:t|tember)? oct(?:ober)? nov(?:ember)? dec(?:ember)?"
+)
+_MONTH = rf"(?P<month>{_MONTHS.replace(' ', '|')})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_DATES = [
+    rf"\b{day_and_month},? (?P<year>\d{{4}})\b"
+    for day_and_month in (f"{_MONTH} {_DAY}", f"{_DAY} (?:of )?{_MONTH}")
 ]
 _TOKEN = (
     r"(?P<number>(?:(?<![\w)\]%])-)?"
@@ -86,7 +100,7 @@ _BRACKETS = r"\(([^()]*)\)"
 _INNER_OPERATOR = r"\w ?[+*/^]|(?:\d|\b[a-z]) ?- ?\w"
 # A bullet or an arrow before the answer, angle brackets round it, an HTML tag, or a price's "/-".
 _DECORATION = (
-    r"^(?:[-+] |[-=]+>|=+)|^<+([^<>]+)>+$|/-$"
+    r"^(?:\+ |- (?!\W?\.?\d)|[-=]+>|=+)|^<+([^<>]+)>+$|/-$"
     r"|<(?:b|i|u|em|strong|code)>|</(?:b|i|u|em|strong|code)(?:>|$)"
 )
 _SYNONYMS = {"&": "and", "sqrt": "√", "°": "degrees", "pct": "percent"}
@@ -100,6 +114,8 @@ def split(text: str) -> list[Token]:
         text = re.sub(pattern, scale, text)
     text = " ".join(text.casefold().split()).replace("per cent", "percent")
     text = re.sub(_DECORATION, r"\1", re.sub(r"(?:the )?square root of", "√", text))
+    for pattern in _DATES if digits else ():
+        text = re.sub(pattern, _iso_date, text)
     for pattern, replacement in _WITH_DIGITS if digits else ():
         text = re.sub(pattern, replacement, text)
     tokens, grouping = [], _grouping_brackets(text)
@@ -114,6 +130,11 @@ def split(text: str) -> list[Token]:
         elif word not in "()" or found.start() in grouping:
             tokens.append(Token(_SYNONYMS.get(word, word)))
     return tokens
+
+
+def _iso_date(date: re.Match[str]) -> str:
+    month = [name[:3] for name in _MONTHS.split()].index(date["month"][:3]) + 1
+    return f"{date['year']}-{month}-{date['day']}"
 
 
 def _is_minus(text: str, at: int) -> bool:
