@@ -189,15 +189,16 @@ def test_resuming_with_another_model_is_refused(evaluate, tmp_path, caplog):
     assert "name no model" in caplog.text
 
 
-def test_inference_marks_a_failed_call_as_not_scored():
-    with mock_llm(FAILURES[0], first=[SOLVE]) as mock:
+def test_inference_prints_finished_episodes_and_nothing_of_a_failed_one():
+    with mock_llm(FAILURES[0], first=[SOLVE] * 22) as mock:
         ran = subprocess.run(
             [sys.executable, ROOT / "inference.py"],
             env=clean_environment(**mock.variables),
             capture_output=True,
             text=True,
         )
-    _start, _played, failed, end = ran.stdout.splitlines()
     assert ran.returncode == 2
-    assert failed.startswith("[STEP] step=2 action=null reward=0.00 done=false error=not scored: ")
-    assert end.startswith("[END] success=false steps=1 score=0.000 ")
+    assert "endpoint" in ran.stderr
+    assert ran.stdout.count("[START]") == ran.stdout.count("[END]") > 0
+    assert 0 < ran.stdout.count("[STEP]") < 22
+    assert "score=0.000" not in ran.stdout

@@ -1,6 +1,7 @@
 """inference.py: episodes in the strict log format of OpenEnv's hackathon graders."""
 
 import os
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -47,34 +48,34 @@ def _log_episode(
     # From a local reset, so that the line is printed even when the server is down.
     opening = flags.connector(None)(spec).reset(**options).observation
     title = getattr(opening, "scenario_id", None) or options["task_type"]
-    print(f"[START] task={title} env=sentinel-env model={_token(model)}", flush=True)
+    # [END] must hold a score, and a failed call has none. So a model's episode is printed once it
+    # is over, and not at all if its endpoint fails.
+    held: list[str] = []
+    log = held.append if policy.model else partial(print, flush=True)
+    log(f"[START] task={title} env=sentinel-env model={_token(model)}")
     rewards: list[str] = []
     info: dict[str, Any] = {"success": False, "score": 0.0}
+    scored = True
     try:
         for turn in turns(game, policy, options):
             result = turn.result
             rewards.append(f"{result.reward:.2f}")
-            print(
+            log(
                 f"[STEP] step={len(rewards)} action={_token(spec.describe_move(turn.move))} "
                 f"reward={rewards[-1]} done={str(result.done).lower()} "
-                f"error={printable(result.observation.last_action_error or 'null')}",
-                flush=True,
+                f"error={printable(result.observation.last_action_error or 'null')}"
             )
             info = result.info if result.done else info
-    except EndpointError as error:
-        # The format needs an [END] with a number. Its 0.000 is below every real score.
-        print(
-            f"[STEP] step={len(rewards) + 1} action=null reward=0.00 done=false "
-            f"error=not scored: {printable(error)}",
-            flush=True,
-        )
+    except EndpointError:
+        scored = False
         raise
     finally:
-        print(
-            f"[END] success={str(info['success']).lower()} steps={len(rewards)} "
-            f"score={info['score']:.3f} rewards={','.join(rewards)}",
-            flush=True,
-        )
+        if scored:
+            end = (
+                f"[END] success={str(info['success']).lower()} steps={len(rewards)} "
+                f"score={info['score']:.3f} rewards={','.join(rewards)}"
+            )
+            print(*held, end, sep="\n", flush=True)
 
 
 def _token(text: str) -> str:
