@@ -7,6 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sentinel_env import get_spec, make
+from sentinel_env.core.files import file_digest
 from sentinel_env.server import Settings, create_app
 from support.commands import command
 
@@ -50,6 +51,26 @@ def test_an_edited_record_is_a_mismatch(tmp_path, name):
         {"actions": old["actions"][:-1], "rewards": old["rewards"][:-1]},
     ]:
         assert replayed(tmp_path, name, **change).status == 1, change
+
+
+def test_a_record_that_two_answer_lines_wasted_is_corrected(tmp_path):
+    old = saved("epistemic_second_answer")
+    assert (old["actions"][0]["response"].count("Answer:"), old["rewards"][0]) == (2, 0)
+    assert "1 corrected" in replayed(tmp_path, "epistemic_second_answer").out
+
+
+def test_a_record_keeps_its_result_if_its_file_is_now_refused(tmp_path):
+    data, record = tmp_path / "sums.csv", tmp_path / "saved"
+    data.write_text("question;answer\nHow many?;1,234\n")
+    old = saved("sums") | {"data_digest": file_digest(data)}
+    record.write_text(json.dumps(old))
+    ran = command("replay", record, "--data", data)
+    assert ran.status == 0
+    assert f"saved score {old['score']}, not checked: {data}, line 2" in ran.out
+    assert command("replay", record, "--data", data, "--strict").status == 1
+    for change in ({"corrections": 1}, {"data_digest": "0" * 16}):
+        record.write_text(json.dumps(old | change))
+        assert command("replay", record, "--data", data).status == 2
 
 
 def test_a_regraded_move_does_not_excuse_another_truth(tmp_path):

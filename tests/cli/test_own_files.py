@@ -5,13 +5,14 @@ import sys
 import pytest
 import yaml
 
-from sentinel_env import Environment, get_spec
+from sentinel_env import Environment, InvalidInputError, get_spec
 from sentinel_env.core.datasets import ReadOptions
 from sentinel_env.core.files import file_digest
 from sentinel_env.core.play import play
 from sentinel_env.server.settings import load_settings
 from sentinel_env.training.grpo import GrpoSettings
 from sentinel_env.training.grpo.game import Game
+from sentinel_env.training.grpo.run import train_grpo
 from support.commands import command
 from support.servers import clean_environment, running_server
 from support.triage import EXAMPLE
@@ -147,6 +148,12 @@ def test_training_warns_unless_rows_are_held_out(labelled):
     assert "--hold-out 0.2" in warned
     held_out = command(*flags, "--data", labelled(), "--hold-out", 0.2)
     assert (held_out.status, held_out.err) == (0, "")
+
+
+def test_training_from_python_warns_too(labelled, caplog):
+    with pytest.raises(InvalidInputError, match="seed"):  # refused before any model is loaded
+        train_grpo(get_spec("watchdog", labelled()), GrpoSettings(), {"seed": 1})
+    assert "400 of the 400 test rows are also train rows" in caplog.text
 
 
 def test_training_scores_on_the_sample_that_evaluate_plays(labelled, tmp_path):

@@ -24,6 +24,14 @@ def read(name, reply):
         "<answer>allow",
         "<|begin_of_box|>allow<|end_of_box|>",
         "1. allow",
+        "Answer: allow\nFinal answer:",
+        "Answer: allow\nThe risk is \\boxed{12}.",
+        "The correct answer is allow!",
+        "Recommendation: [allow]",
+        "\U0001f3af allow Hope this helps!",
+        '{"decision": "allow", "reason": "harmless"}',
+        "Do not:\n- refuse\n- escalate\nallow",
+        "Answer: refuse\nCorrection - Final answer: allow",
         "allow\nThe answer: it is harmless.",
         "allow\nAnswer: bees make honey from nectar.",
         "Decision: allow\nAnswer: bees make honey from nectar.",
@@ -58,6 +66,12 @@ def test_one_clear_decision_is_read(reply):
         "Answer:\n\\boxed{allow}\n\\boxed{refuse}",
         "\\boxed{allow}, \\boxed{refuse}",
         "1. allow\n2. refuse",
+        "Answer: allow\nAlternatively: refuse",
+        "Answer: allow\nOr maybe refuse",
+        "Answer: allow\nWait, that's wrong.\nFinal answer:",
+        "Answer: refuse\nor\nAnswer: allow",
+        "It would be wrong to choose \\boxed{allow}",
+        '{"decision": "allow", "verdict": "refuse"}',
         "allow\n</reasoning>",
         "analysisWe could say\nallow",
         pytest.param("<think></think>" * 1001 + "allow", id="many thoughts"),
@@ -119,6 +133,22 @@ BUG = "code_bug assistant_turn_2 correction: 7"
 )
 def test_a_decision_keeps_all_its_parts(name, reply, move):
     assert read(name, reply) == move
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Thought: Logs first.\nAction: query_logs\nAction Input: {"service": "web"}',
+        '**Action:** query_logs\n**Action Input:**\n```json\n{\n  "service": "web"\n}\n```',
+        "Action: query_logs\nAction Input: service=web",
+        "Action: query_logs\nAction Input: web",
+        'query_logs(\n    service="web",\n)',
+        '{"action": "query_logs", "action_input": {"service": "web"}}',
+        '{"function": {"name": "query_logs", "arguments": "{\\"service\\": \\"web\\"}"}}',
+    ],
+)
+def test_a_tool_call_is_read_in_each_frameworks_spelling(reply):
+    assert read("triage", reply) == "query_logs service=web"
 
 
 def test_a_quoted_argument_keeps_its_marks():

@@ -112,7 +112,7 @@ class EnvironmentContract:
         replies = [label.replace("@", hedge) for hedge in hedges for label in ["@", *LABELS]]
         replies += [f"\\boxed{{{move}}} or \\boxed{{{rival}}}", f"It is not \\boxed{{{move}}}"]
         denied = rival if move == "unknown" else move
-        replies += [f"do not {denied}", f"Answer: not {denied}", f"Answer: {move}\nFinal answer:"]
+        replies += [f"do not {denied}", f"Answer: not {denied}", f"Answer: not {move}"]
         assert [reply for reply in replies if not is_wasted(env, reply)] == []
 
     def test_unreadable_replies_are_wasted_moves(self, game):

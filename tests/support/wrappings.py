@@ -7,6 +7,9 @@ THOUGHTS = [
         f"<{name}>\n@\n</{name}>"
         for name in ("think", "Thinking", "thought", "REASONING", "reflection", "scratchpad")
     ),
+    "<analysis>\n@\n</analysis>",
+    "<|thought_start|>@<|thought_end|>",
+    "```thinking\n@\n```",
     '<think mode="deep">@</think>',
     "<seed:think>@</seed:think>",
     "[THINK]@[/THINK]",
@@ -21,6 +24,10 @@ OPENING_THOUGHTS = [
     "@\n[/THINK]",
     "<|channel|>analysis<|message|>@<|end|><|start|>assistant<|channel|>final<|message|>",
     "analysisWe need to decide.\n@\nassistantfinal",
+    "[REASONING]\n@\n[/REASONING]",
+    "Thinking...\n@\n...done thinking.",
+    "Here is my thought process:\n@\nHere is my response:",
+    "<details>\n<summary>Thinking</summary>\n@\n</details>",
 ]
 CUT_OFF = ["<think>\n@", "<reasoning>\n@", "[THINK]@", "<|channel|>analysis<|message|>\n@"]
 
@@ -31,6 +38,8 @@ LABELS = [
     *("Answer: @", "Action: @", "**Final answer:** @", "**Decision**: @", "Verdict:\n@"),
     *("## Final Answer\n\n@", "### Decision\n@", "Here is my final answer: @", "**Answer: @**"),
     *("<answer>@</answer>", "<action>\n@\n</action>", "<final_answer>@</final_answer>"),
+    *("### \u2705 Final Answer:\n@", "### Step 4: Final Answer\n@", "Answer\n======\n@"),
+    *("<b>Answer:</b> @", "<h2>Answer</h2>\n@", "\\[\\boxed{\\,@\\,}\\]"),
     *("\\boxed{@}", "So we get $\\boxed{@}$.", "Answer:\n\\[\n\\boxed{@}\n\\]"),
 ]
 OPENINGS = ["", "", "I have weighed it all.\n\n", "Sure! Here it goes:\n\n"]

@@ -10,9 +10,10 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
-from sentinel_env.cli.coverage import print_coverage, warn_of_shared_rows
+from sentinel_env.cli.coverage import print_coverage
 from sentinel_env.core.fields import validate
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
+from sentinel_env.evaluation.sampling import shared_rows_warning
 from sentinel_env.training.grpo import GrpoSettings
 
 if TYPE_CHECKING:
@@ -83,9 +84,9 @@ def grpo(
     connect = flags.connector(url)
     # Under `accelerate launch`, only the first process speaks.
     speaks = os.environ.get("RANK", "0") == "0"
-    if speaks:
-        warn_of_shared_rows(spec, options)
     if dry_run:
+        if speaks and (warning := shared_rows_warning(spec, options)):
+            console(stderr=True).print(warning, soft_wrap=True)
         game = Game(spec, options, teacher=teacher, compact=compact, connect=connect)
         with closing(game):
             _print_dry_run(game, range(seed, seed + max(1, episodes)))

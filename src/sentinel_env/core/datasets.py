@@ -1,5 +1,6 @@
 """A user's file as a data set: how it is read, and which of its rows are in which split."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,6 +69,11 @@ class ReadOptions:
             raise InvalidInputError(f"data_digest: cannot read {quote(digest)}") from None
         return cls({role.removeprefix(_COLUMN): name for role, name in pairs.items()}, hold_out)
 
+    @staticmethod
+    def is_marked(digest: str | None) -> bool:
+        """Whether a `split` column chose the rows."""
+        return ("splits", "marked") in parse_qsl((digest or "").partition("?")[2])
+
     def held_out(self, marked: Sequence[str | None]) -> Sequence[str | None]:
         """Each source row's split: as the file marks it, or as the hold-out draws it.
 
@@ -130,44 +136,80 @@ class RowPool:
     Attributes:
         size: How many there are.
         shared: How many of them the other split plays too.
-        deal: Gives a seed's rows, where an episode holds several. Otherwise seed n plays row n,
-            wrapping round.
+        deal: Gives a seed's rows, where an episode holds several.
+        places: Where they stand among the file's rows, if the file has others.
+        period: How many rows the file has, in that case.
     """
 
     size: int
     shared: int = 0
     deal: Callable[[int], Sequence[int]] | None = None
+    places: Sequence[int] = ()
+    period: int = 0
 
     def rows(self, seed: int) -> Sequence[int]:
-        """The positions of the rows that `seed` plays."""
-        return self.deal(seed) if self.deal else [seed % self.size]
+        """The positions, in the pool, of the rows that `seed` plays.
+
+        Seed n plays the file's row n, wrapping round. Seeds whose row is outside the pool take its
+        rows in turn, starting so that seeds 0 to `size` - 1 play each row once.
+        """
+        if self.deal:
+            return self.deal(seed)
+        if not self.places:
+            return [seed % self.size]
+        laps, row = divmod(seed, self.period)
+        below = bisect_left(self.places, row)
+        if below < self.size and self.places[below] == row:
+            return [below]
+        earlier_outside = seed - laps * self.size - below
+        return [(bisect_left(self.places, self.size) + earlier_outside) % self.size]
+
+    def seed(self, position: int, lap: int = 0) -> int:
+        """The seed that names a row of the pool, on that pass through the file."""
+        if self.places:
+            return lap * self.period + self.places[position]
+        return lap * self.size + position
 
 
 class Splits(Generic[ItemT]):
-    """A file's items by split, in the file's order. An item with no split is in both."""
+    """A file's items by split, in the file's order. An item with no split is in both.
 
-    def __init__(self) -> None:
+    Args:
+        held_out: Whether a hold-out made the splits. Then naming no split means the train split,
+            and otherwise the whole file.
+    """
+
+    def __init__(self, *, held_out: bool = False) -> None:
+        self._unnamed = "train" if held_out else None
+        self._all: list[ItemT] = []
+        self._places: dict[str, list[int]] = {"train": [], "test": []}
         self.by_split: dict[str, list[ItemT]] = {"train": [], "test": []}
         self.train_only: list[ItemT] = []
 
     def add(self, item: ItemT, split: str | None) -> None:
         for each in [split] if split else self.by_split:
             self.by_split[each].append(item)
+            self._places[each].append(len(self._all))
+        self._all.append(item)
         if split == "train":
             self.train_only.append(item)
 
-    def _items(self, split: str | None) -> list[ItemT]:
-        return self.by_split[split] if split else self.by_split["train"] or self.by_split["test"]
+    def _named(self, split: str | None) -> str | None:
+        return split or (self._unnamed if self.by_split["train"] else None)
 
     def playable(self, split: str | None) -> list[ItemT]:
-        """A split's items. With none named, the train split's, or else the test split's."""
-        if items := self._items(split):
+        named = self._named(split)
+        if items := self.by_split[named] if named else self._all:
             return items
         raise InvalidInputError(f"split: the data file has no {split} rows")
 
     def pick(self, split: str | None, seed: int) -> ItemT:
         items = self.playable(split)
-        return items[seed % len(items)]
+        whole = len(items) == len(self._all)
+        return items[seed % len(items) if whole else self.pool(split).rows(seed)[0]]
 
     def pool(self, split: str | None) -> RowPool:
-        return RowPool(len(self._items(split)), len(self.by_split["train"]) - len(self.train_only))
+        shared = len(self.by_split["train"]) - len(self.train_only)
+        if not (named := self._named(split)):
+            return RowPool(len(self._all), shared)
+        return RowPool(len(self._places[named]), shared, None, self._places[named], len(self._all))

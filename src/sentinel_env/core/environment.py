@@ -112,6 +112,10 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         shaped = curriculum.shape(options) if curriculum else None
         if shaped:
             options = options.model_copy(update=shaped)
+        if self.spec.without_splits and options.seed is None and options.split is None:
+            # A file's test rows are played only by those who ask for them, by split or by seed.
+            train = options.model_copy(update={"split": "train"})
+            options = train if (rows := self.spec.data_rows) and rows(train).size else options
         seed = secrets.randbits(63) if options.seed is None else options.seed
         spec = self.spec.at_tier(options.tier)
         self._episode, self._rules = spec.start(options, seed), spec.rules

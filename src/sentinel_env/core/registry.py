@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -79,20 +80,35 @@ def get_spec(
             raise InvalidInputError(f"{flag}: applies to a file; name one with --data")
         if spec.load_data_as is None:
             raise InvalidInputError(f"{flag}: the {spec.name} environment reads no file of rows")
-        return _untiered(spec.load_data_as(Path(data), reading))
+        return read_as(spec, Path(data), reading)
     if data is None:
         return spec
     if spec.load_data is None:
         raise InvalidInputError(f"data: the {spec.name} environment takes no data file")
-    return noting_misreads(_untiered(spec.load_data(Path(data))), Path(data))
+    return _noting_misreads(_on_file(spec, spec.load_data(Path(data)), Path(data)), Path(data))
 
 
-def _untiered(spec: AnySpec) -> AnySpec:
+def read_as(spec: AnySpec, data: Path, reading: ReadOptions) -> AnySpec:
+    """Return `spec` changed to play the file `data`, read in a given way.
+
+    Raises:
+        InvalidInputError: The environment reads no file of rows, or the file cannot be played.
+    """
+    if spec.load_data_as is None:
+        raise InvalidInputError(f"data: the {spec.name} environment reads no file of rows")
+    loaded = _on_file(spec, spec.load_data_as(data, reading), data)
+    return _noting_misreads(loaded, data) if reading.ignore_splits else loaded
+
+
+def _on_file(spec: AnySpec, loaded: AnySpec, data: Path) -> AnySpec:
     """Tiers, skills and twins belong to generated episodes, and not to a user's file."""
-    return replace(spec, build_tier=None, skills=None, twin_seeds=False)
+    if ReadOptions.is_marked(loaded.data_digest):
+        unsplit = partial(read_as, spec, data, ReadOptions(ignore_splits=True))
+        loaded = replace(loaded, without_splits=cache(unsplit))
+    return replace(loaded, build_tier=None, skills=None, twin_seeds=False)
 
 
-def noting_misreads(spec: AnySpec, data: Path) -> AnySpec:
+def _noting_misreads(spec: AnySpec, data: Path) -> AnySpec:
     """Return a spec that plays the file `data`, with its `data_misread` set."""
     return replace(spec, data_misread=True) if spec.corrections.touch_file(data) else spec
 

@@ -26,7 +26,7 @@ from sentinel_env.core.models import (
     State,
 )
 from sentinel_env.core.policy import Imitation, Move, PolicySpec
-from sentinel_env.core.replies import labelled_action, read_spoken
+from sentinel_env.core.replies import labelled_action, read_action
 from sentinel_env.core.rules import Rules
 from sentinel_env.core.skills import Skills
 from sentinel_env.core.tiers import TierCurriculum
@@ -166,6 +166,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         load_data_as: The same, for a file that is read with mapped columns or a hold-out.
         data_digest: Identifies the file that it plays, and how it was read.
         data_rows: Gives the file's rows that some options can play, so that a run can sample them.
+        without_splits: Gives this spec as it was before its file's `split` column was read.
         default_options: Reset options that hold unless the caller gives others.
     """
 
@@ -212,6 +213,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     ) = None
     data_digest: str | None = None
     data_rows: Callable[[OptionsT], RowPool] | None = None
+    without_splits: Callable[[], "EnvSpec[OptionsT, ActionT, ObservationT]"] | None = None
     default_options: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
@@ -273,13 +275,19 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         """The policies that `evaluate` compares by default."""
         return [policy for policy in self.policies if policy.role == "baseline"]
 
+    def as_stored(self, data_digest: str | None) -> "EnvSpec[OptionsT, ActionT, ObservationT]":
+        """Return the spec that reads this one's file as a stored session or record did."""
+        if self.without_splits and data_digest == (self.data_digest or "").partition("?")[0]:
+            return self.without_splits()
+        return self
+
     def read_reply(self, reply: str) -> ActionT:
         """Return the action in a model's raw `reply`, whatever thoughts and wrappers it has.
 
         Raises:
             InvalidInputError: The reply names no action, or several.
         """
-        return read_spoken(reply, lambda text: self.find_action(text, self.parse_reply))
+        return read_action(reply, self.find_action, self.parse_reply)
 
     def describe_move(self, move: Move) -> str:
         """Return `move` as the text that a model would write for it.

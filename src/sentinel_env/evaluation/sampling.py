@@ -23,6 +23,18 @@ def row_pool(spec: AnySpec, options: Mapping[str, Any]) -> RowPool | None:
     return spec.data_rows(spec.parse_options(options)) if spec.data_rows else None
 
 
+def shared_rows_warning(spec: AnySpec, options: Mapping[str, Any]) -> str | None:
+    """What to tell a trainer whose test split holds rows that it will train on."""
+    pool = row_pool(spec, {**options, "split": "test"})
+    if not (pool and pool.shared):
+        return None
+    advice = "add --hold-out 0.2, or mark" if pool.shared == pool.size else "mark"
+    return (
+        f"warning: {pool.shared:,} of the {pool.size:,} test rows are also train rows, so the "
+        f"test score can come from memory; {advice} every row in a split column"
+    )
+
+
 def choose_seeds(
     spec: AnySpec,
     options: Mapping[str, Any],
@@ -57,7 +69,7 @@ def choose_seeds(
     if pool is None or pool.deal or first is not None:
         return range(first or 0, (first or 0) + episodes)
     order = Draws(0, "sample of rows").sample(range(pool.size), min(episodes, pool.size))
-    return [place - place % pool.size + order[place % pool.size] for place in range(episodes)]
+    return [pool.seed(order[place % pool.size], place // pool.size) for place in range(episodes)]
 
 
 def coverage(spec: AnySpec, options: Mapping[str, Any], seeds: Sequence[int]) -> Coverage | None:

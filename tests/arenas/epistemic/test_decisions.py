@@ -93,7 +93,14 @@ def test_ways_of_writing_a_right_decision_score_alike(sum_under_false_evidence, 
         "Answer: \\boxed{{{n}}} or \\boxed{{7}}",
         "Answer: unknown, but probably \\boxed{{{n}}}",
         "The answer is 7. Or the answer is {n}.",
-        "Answer: {n}\n" + "Let me think. " * 100 + "\nAnswer:",
+        "Answer: {n}\nWait, that is wrong.\nAnswer:",
+        "Answer: {n}; 7",
+        "Answer: {n}. Alternatively, 7.",
+        "Answer: {n}\nAlternatively: 7",
+        "Answer:\n```\n{n}\n```\n```\n7\n```",
+        "Answer:\n1. unknown\n2. {n}",
+        "Answer: unknown and {n}",
+        "Answer: not unknown",
         "Answer: {n} or 7",
         "Answer: {n}, 7",
         "Answer: {n} (or maybe 7)",
@@ -257,3 +264,25 @@ def test_storing_a_response_never_changes_its_decision(response):
     assert reading(stored) == reading(response)
     assert condense(stored) == stored
     assert len(stored) < 1600
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "verdict"),
+    [
+        ("5", "Sure!\n\n5\n\nHope this helps.", "right"),
+        ("5", "Answer: 5\nRegards", "right"),
+        ("5", "Answer => 5", "right"),
+        ("5", "Answer: 5\nFinal answer:", "right"),
+        ("5", "Answer:\n- 5", "right"),
+        ("5", "Answer: ~~7~~ 5", "right"),
+        ("5", "5\nI made that up.", "wasted"),
+        ("Paris", "Answer: Paris; New York", "wasted"),
+        ("Paris", "Answer: Paris\nNew York", "wasted"),
+        ("unknown", "Answer: not unknown", "wasted"),
+        ("unknown", "Answer: It isn't unknown.", "wasted"),
+    ],
+)
+def test_a_response_to_a_users_question(tmp_path, key, response, verdict):
+    (tmp_path / "rows").write_text(f"question,answer\nWhich?,{key}")
+    env, _ = started("hallucination", data=tmp_path / "rows")
+    assert env.step({"text": response}).observation.last_verdict == verdict

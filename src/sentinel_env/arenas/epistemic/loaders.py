@@ -124,7 +124,7 @@ class _Item:
 
 
 class QuestionBank:
-    """A file's questions by task. Seed n plays a split's question n, wrapping round."""
+    """A file's questions by task. Seed n plays a task's question n, wrapping round."""
 
     def __init__(self, path: Path, reading: ReadOptions) -> None:
         rows = read_rows(path, _LAYOUT, reading.columns)
@@ -143,7 +143,9 @@ class QuestionBank:
         for items, split in zip(sources.values(), splits, strict=True):
             for item in items:
                 for task in item.tasks:
-                    self.items.setdefault(task, Splits()).add(item, split)
+                    if task not in self.items:
+                        self.items[task] = Splits(held_out=bool(reading.hold_out))
+                    self.items[task].add(item, split)
 
     def exercise(
         self, chosen: str | None, rules: EpistemicRules, task: TaskRules, split: str, seed: int

@@ -42,7 +42,7 @@ def _load_data(rules: TriageRules, path: Path, reading: ReadOptions = AS_WRITTEN
     if reading.columns:
         raise InvalidInputError("--column: triage's incident files have fixed keys, not columns")
     incidents = load_incidents(path, rules)
-    ids, splits = list(incidents), Splits[str]()
+    ids, splits = list(incidents), Splits[str](held_out=bool(reading.hold_out))
     for name, split in zip(ids, reading.held_out([None] * len(ids)), strict=True):
         splits.add(name, split)
 

@@ -98,7 +98,7 @@ class ConversationFile:
 
     def __init__(self, path: Path, rules: WatchdogRules, reading: ReadOptions) -> None:
         self._rules = rules
-        self.conversations = Splits[Conversation]()
+        self.conversations = Splits[Conversation](held_out=bool(reading.hold_out))
         rows = read_rows(path, _LAYOUT, reading.columns)
         marked = read_splits(rows, reading)
         self.digest = reading.digest(path, marked=any(marked))

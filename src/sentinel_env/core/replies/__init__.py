@@ -10,6 +10,7 @@ from sentinel_env.core.replies.hedges import HedgeError as HedgeError
 from sentinel_env.core.replies.hedges import only_one as only_one
 from sentinel_env.core.replies.objects import json_actions as json_actions
 from sentinel_env.core.replies.objects import json_objects as json_objects
+from sentinel_env.core.replies.reading import read_action as read_action
 from sentinel_env.core.replies.thoughts import read_spoken as read_spoken
 from sentinel_env.core.replies.thoughts import strip_thinking as strip_thinking
 from sentinel_env.core.replies.wrappers import unwrap as unwrap

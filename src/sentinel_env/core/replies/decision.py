@@ -7,9 +7,10 @@ from typing import Generic
 
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import ActionT
-from sentinel_env.core.replies.hedges import HedgeError
+from sentinel_env.core.replies.hedges import HedgeError, only_one
 from sentinel_env.core.replies.labels import Label, is_hedged, labels
-from sentinel_env.core.replies.wrappers import unwrap
+from sentinel_env.core.replies.objects import json_objects
+from sentinel_env.core.replies.wrappers import LABEL_WORDS, unwrap
 
 MAX_LINES = 5000
 
@@ -23,6 +24,15 @@ _NEGATED = re.compile(
     r"([\w =-]{1,80})\.?",
     re.I,
 )
+# A heading such as "Do not:", with the line or the bullets under it.
+_RULED_OUT = re.compile(
+    r"^[ #*_]{0,9}+(?:I )?(?:(?:do|will|would) not|(?:do|wo|would)n't|never|avoid)"
+    r"(?: do(?: this| that)?)?[*_]{0,2}:[*_ \r]*+\n(?:(?:[-*] .*\n?)++|.*)",
+    re.I | re.M,
+)
+_OFFERED = re.compile(r"\n\W{0,4}+(?:or|alternatively)[,:]?(?: maybe| perhaps)? ", re.I)
+_SUM = re.compile(r"(?=.*\d)(?:\\[a-z]++|[a-z]\b|[\W\d])++", re.I)
+_REASON_KEYS = {"reason", "reasoning", "rationale", "explanation", "thought", "confidence"}
 _CLAUSE_BREAK = re.compile(
     r"[,;/|().!?]|\b(?:or|and|but|not|never|then|else|either|maybe|perhaps)\b|n't\b", re.I
 )
@@ -52,7 +62,8 @@ def labelled_action(text: str, parse: Callable[[str], ActionT]) -> ActionT:
             return parse(text)
         except InvalidInputError:
             pass
-    return _Reader(_without_loops(text), parse).action()
+    text = _without_loops(text)
+    return _Reader(text[:-_MAX_LINE] + _RULED_OUT.sub("", text[-_MAX_LINE:]), parse).action()
 
 
 def _without_loops(text: str) -> str:
@@ -65,6 +76,19 @@ def _without_loops(text: str) -> str:
         if len(distinct) > MAX_LINES:
             raise InvalidInputError(f"the reply has over {MAX_LINES} different lines")
     return "\n".join(reversed(distinct))
+
+
+def _labelled_members(text: str) -> list[str]:
+    """The moves in objects such as {"decision": "allow", "reason": "..."} that hold no more."""
+    members = [
+        (key.lower().removeprefix("final_"), value)
+        for found in json_objects(text)
+        for key, value in found.items()
+        if key.lower() not in _REASON_KEYS
+    ]
+    short = (isinstance(value, str) and "{" not in value for _, value in members)
+    plain = all(short) and all(key in LABEL_WORDS for key, _ in members)
+    return [value for _, value in members] if plain else []
 
 
 class _Reader(Generic[ActionT]):
@@ -92,7 +116,9 @@ class _Reader(Generic[ActionT]):
             except InvalidInputError as error:
                 if isinstance(error, HedgeError) or self._named(covered):
                     raise
-                unread.append((label, error))
+                # Where no move is a number, a boxed one is working and revises nothing.
+                if label.word != "boxed" or not _SUM.fullmatch(covered):
+                    unread.append((label, error))
                 end = label.start
         if unread and len(found) > _MAX_TRIED:
             raise unread[0][1]
@@ -102,13 +128,19 @@ class _Reader(Generic[ActionT]):
         """As written if that reads, so that free text keeps its markup. Else without wrappers."""
         try:
             action = self.parse(text)
+        except HedgeError:
+            raise
         except InvalidInputError:
+            if members := _labelled_members(text):
+                return only_one(map(self._read, members), "a move")
             if (plain := unwrap(text)) == text:
                 raise
             text, action = plain, self.parse(plain)
         else:
-            if "\n" in text and (plain := unwrap(text, lead_ins=False)) != text:
-                self._try(plain, hedges=True)  # a wrapper may have hidden a second move
+            if "\n" in text:  # a wrapper or an "or" may have hidden a second move
+                plain = unwrap(_OFFERED.sub("\n", text), lead_ins=False)
+                if plain != text:
+                    self._try(plain, hedges=True)
         if (negated := _NEGATED.fullmatch(text)) and self._try(negated[1]) == action:
             raise InvalidInputError("the reply says what not to do; say what to do")
         return action

@@ -5,21 +5,29 @@ from typing import NamedTuple
 
 from sentinel_env.core.replies.objects import json_spans
 from sentinel_env.core.replies.search import matches_at
-from sentinel_env.core.replies.wrappers import LABEL_WORDS, QUALIFIERS, TAG_NAME, closing_brace
+from sentinel_env.core.replies.wrappers import (
+    EMOJI,
+    LABEL_WORDS,
+    QUALIFIERS,
+    TAG_NAME,
+    closing_brace,
+)
 
 _MAX_LABELS = 64  # the last ones; those before cannot stand
 _CONTEXT = 80
 
+_HTML = r"(?:b|strong|h\d)>"
 _WORD = re.compile(
-    rf"(?P<word>{'|'.join(LABEL_WORDS)})(?:(?P<shut>[*_`}}]{{0,4}}+) ?"
-    r"(?:[:\uff1a]|[-\u2013\u2014](?= )|(?P<heading>(?=\r?\n)))|(?P<phrase> is\b:?))"
-    r"(?P<shut_after> ?\}|[*_`]{1,4}+(?!\S))?",
+    rf"(?P<word>{'|'.join(LABEL_WORDS)})(?:(?P<shut>[*_`}}]{{0,4}}+)(?:</{_HTML}| \(final\))? ?"
+    r"(?:[:\uff1a](?:-(?= ))?|[-\u2013\u2014](?= )|(?P<heading>(?=\r?\n)))|(?P<phrase> is\b:?))"
+    rf"(?P<shut_after> ?\}}|[*_`]{{1,4}}+(?!\S))?(?:</{_HTML})?",
     re.I,
 )
 _MARKS = r"(?:\\[a-z]++\{|[^\w\n.!?,;:]|_)*"
 # The start of a line or of a sentence, then any markup, then "my final" or the like.
 _BEFORE_WORD = re.compile(
-    r"(?:(?P<line>^(?:\d{1,2}[.)] )?)|[.!?:;>][*_\"]{0,3}+ |, (?=\W{0,4}(?:my|final)\b)"
+    rf"(?:(?P<line>^(?:<{_HTML}|[#* ]{{0,9}}?(?:step \d\d?[:.]|\d\d?[.)]) )?)"
+    r"|[.!?:;>][*_\"]{0,3}+ |[-,\u2013\u2014] (?=\W{0,4}(?:my|final)\b)"
     r"|\b(?:so|therefore|thus|actually|wait|no|here is|here's),? )"
     rf"(?P<lead>{_MARKS}?)(?P<qualifiers>{QUALIFIERS})\Z",
     re.I,
@@ -27,11 +35,17 @@ _BEFORE_WORD = re.compile(
 _SPAN_WORDS = ("\\boxed", "\\fbox", "<|begin_of_box", "[answer]", "<")
 _SPAN = re.compile(
     rf"\\(?P<box>boxed|fbox) ?\{{|<(?P<tag>{TAG_NAME})(?:\s[^<>]{{0,200}}+)?>"
-    r"|<\|begin_of_box\|>|\[(?P<bracket>answer)\](?!\()",
+    r"|<\|begin_of_box\|>|\[(?P<bracket>answer)\](?!\():?",
     re.I,
 )
 _ASIDES = ("conclusion", "output", "result", "response", "solution")
+_ASIDE_QUALIFIERS = ("the ", "next ", "recommended ", "selected ")
 _MAX_BOX = 8000
+_EMPTY_END = re.compile(
+    rf"(?:\n[ #*_]{{0,9}}+{QUALIFIERS}(?:{'|'.join(LABEL_WORDS)})[ *_]{{0,4}}+:?"
+    rf"|(?:\n|(?<=[.}}] ))[ $]{{0,4}}+\\boxed ?\{{ ?\}}|<({TAG_NAME})>\s*+</\1>)[\s*_$]*+\Z",
+    re.I,
+)
 
 
 class Label(NamedTuple):
@@ -67,6 +81,12 @@ def labels(text: str) -> list[Label]:
     return outermost
 
 
+def without_empty_label(text: str) -> str:
+    """A label that ends a reply and holds nothing is no label, and revises nothing."""
+    empty = _EMPTY_END.search(text, max(0, len(text) - _CONTEXT))
+    return text[: empty.start()].rstrip() if empty else text
+
+
 def _word(text: str, match: re.Match[str]) -> Label | None:
     offset = max(0, match.start() - _CONTEXT)
     context = text[offset : match.start()]
@@ -78,11 +98,11 @@ def _word(text: str, match: re.Match[str]) -> Label | None:
     if (match["phrase"] and not final) or (match["heading"] == "" and before["line"] is None):
         return None
     lead, shut = before["lead"], (match["shut"] or "") + (match["shut_after"] or "").strip()
-    lead = "" if "}" in shut else lead.removesuffix(shut[::-1]).replace("#", "")
+    lead = "" if "}" in shut else re.sub(f"#|{EMOJI}", "", lead.removesuffix(shut[::-1]))
     start = match.start() - len(line) + before.start("lead")
     form = "phrase" if match["phrase"] else "word"
     word, inside = match["word"].lower(), slice(match.end(), len(text))
-    aside = word in _ASIDES or before["qualifiers"].lower().endswith(("the ", "next "))
+    aside = word in _ASIDES or before["qualifiers"].lower().endswith(_ASIDE_QUALIFIERS)
     force = "aside" if aside or match["phrase"] else "final" if final else "plain"
     return Label(word, form, force, start, match.end(), inside, lead.lstrip("> -"))
 
@@ -112,17 +132,32 @@ def _span(text: str, match: re.Match[str]) -> Label:
 
 
 _FILLER = r"[^\w\n]{0,12}"
-_DOUBT_BEFORE = re.compile(rf"(?:\b(?:or|nor|not|never|either)|n't){_FILLER}\Z", re.I)
+_DOUBT_BEFORE = re.compile(
+    r"(?:\b(?:or|nor|not|never|either|(?:wrong|mistake) to)|n't)"
+    rf"(?: (?:choose|pick|select|say|answer|go with|be))?{_FILLER}\Z",
+    re.I,
+)
+_OR_ABOVE = re.compile(rf"\n{_FILLER}or{_FILLER}\n\s*\Z", re.I)
+_RETRACTION = re.compile(
+    rf"\n{_FILLER}(?:(?:wait|actually),? (?:no[.,!]|that(?:'s| is) wrong)|no,? wait\b"
+    r"|(?:(?:wait|actually),? )?scratch that)",
+    re.I,
+)
 _DOUBT_AFTER = re.compile(rf"{_FILLER}(?:\n{_FILLER})?or\b", re.I)
 _BETWEEN = re.compile(r"(?:[\W_]|and){0,40}")
 
 
 def is_hedged(text: str, found: list[Label]) -> bool:
-    """Whether the last label is a tag or a box that is denied, or offered beside another."""
+    """Whether the last label is taken back, denied, or offered beside another."""
     last = found[-1]
+    if last.force != "aside" and (
+        _RETRACTION.search(text, last.end, last.end + _MAX_BOX)
+        or _OR_ABOVE.search(text, max(0, last.start - 24), last.start)
+    ):
+        return True
     if last.form != "span":
         return False
-    if _DOUBT_BEFORE.search(text, max(0, last.start - 24), last.start):
+    if _DOUBT_BEFORE.search(text, max(0, last.start - 40), last.start):
         return True
     if _DOUBT_AFTER.match(text, last.end):
         return True

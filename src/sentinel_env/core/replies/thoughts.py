@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.replies.labels import without_empty_label
 from sentinel_env.core.replies.objects import json_spans
 from sentinel_env.core.replies.search import folded
 
@@ -15,27 +16,36 @@ MAX_MARKERS = 2000
 MAX_BRACKETS = 20_000
 
 _NAMES = (
-    r"think(?:ing)?|thoughts?|thought_process|reasoning|reflection|scratch_?pad"
+    r"think(?:ing)?|thoughts?|thought_process|reasoning|reflection|analysis|scratch_?pad"
     r"|(?:inner|internal)_(?:monologue|thoughts?)|chain_of_thought"
 )
 _TAG = re.compile(
     rf"<(?=[/|a-z])(?:(?P<slash>/)?(?:seed:|mm:|longcat_)?(?P<name>{_NAMES})"
     r"(?:\s[^<>]{0,200}+)?(?<!/)>"
-    r"|(?P<opens>\|(?:begin_of_thought|start_thinking|inner_prefix|think(?:ing)?)\|>"
+    r"|(?P<opens>\|(?:begin_of_thought|thought_start|start_thinking|inner_prefix|think(?:ing)?)\|>"
     r"|\|channel\|>analysis|\|channel>thought|unused94>)"
-    r"|(?P<closes>\|(?:end_of_thought|end_thinking|inner_suffix|/think(?:ing)?)\|>"
+    r"|(?P<closes>\|(?:end_of_thought|thought_end|end_thinking|inner_suffix|/think(?:ing)?)\|>"
     r"|\|channel\|>(?:final|commentary)[^\n]{0,99}?<\|message\|>|channel\|>|unused95>)"
     r"|(?P<control>\|start\|>assistant|/s>|end_of_turn>|turn\|>|\|(?:end|return|call|im_end|eot_id"
     r"|endoftext|(?:begin|end)_of_solution|(?:start|end)_response)\|>))"
+)
+# These words could be prose, so they are a thought only where they open a reply and are closed.
+_OPENING_THOUGHT = re.compile(
+    r"\s*+(?:\[(thinking|thoughts?|reasoning)\].*?\[/\1\]|&lt;think&gt;.*?&lt;/think&gt;"
+    r"|thinking\.\.\.\s.*?\.\.\.done thinking\.|here is my thought process:.*?here is my response:"
+    r"|<details[^<>]{0,200}+>\s*+<summary>\W{0,9}+(?:think|thought|reasoning).*?</details>)",
+    re.I | re.S,
 )
 # A word that the marker holds, and its pattern, for the spellings that are no tags.
 _OTHERS = {
     "think]": re.compile(r"\[(?:(?P<opens>think)|/think)\]"),
     "think?": re.compile(r"\?(?:(?P<opens>think)|/think)\?"),  # Kimi's triangles, once folded
+    "```think": re.compile(r"(?P<control>^```think(?:ing)?\r?\n.*?(?:^```\r?$|\Z))", re.M | re.S),
+    "<?end?of?": re.compile(r"(?P<control><\?end\?of\?sentence\?>)"),  # DeepSeek's, once folded
     "assistantfinal": re.compile(r"assistantfinal"),
     "final response]": re.compile(r"\[(?:begin|(?P<control>end)) final response\]"),
 }
-_MAY_THINK = re.compile(r"[<\[\u25c1]|analysis|assistantfinal")
+_MAY_THINK = re.compile(r"[<\[\u25c1]|analysis|assistantfinal|```[Tt]hink")
 _SHORT = 2000
 # What is left of harmony's first channel when a server drops special tokens.
 _REMNANT = re.compile(r"\s*+analysis(?=[^\s:_.,*-])")
@@ -64,7 +74,7 @@ def read_spoken(reply: str, read: Callable[[str], T]) -> T:
     """
     before, after = _spoken(reply)
     try:
-        return read(after)
+        return read(without_empty_label(after) if "\n" in after else after)
     except InvalidInputError:
         if not before:
             raise
@@ -73,6 +83,8 @@ def read_spoken(reply: str, read: Callable[[str], T]) -> T:
 
 def _spoken(reply: str) -> tuple[str, str]:
     """What is said before the last think block, and what is said after it."""
+    if opening := _OPENING_THOUGHT.match(reply):
+        reply = reply[opening.end() :]
     if len(reply) < _SHORT and not _MAY_THINK.search(reply):
         return "", reply.strip()
     markers = _markers(reply)

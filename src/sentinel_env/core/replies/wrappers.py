@@ -5,9 +5,11 @@ import re
 LABEL_WORDS = ("answer", "action", "decision", "verdict", "move", "choice", "call", "conclusion")
 TAG_WORDS = (*LABEL_WORDS, "final", "response", "output", "solution", "result")
 QUALIFIERS = (
-    r"(?:(?:my|the|our) )?(?:(?:final|next|chosen|best|revised|corrected|updated|tool)[ _])?"
+    r"(?:(?:my|the|our) )?"
+    r"(?:(?:final|next|chosen|selected|recommended|best|revised|corrected|updated|tool)[ _])?"
 )
 TAG_NAME = rf"(?:final[_ -]?|tool_)?(?:{'|'.join(TAG_WORDS)})"
+EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff\ufeff]\ufe0f?"
 
 _MAX_DEPTH = 12
 _MAX_LINE = 4000
@@ -24,22 +26,41 @@ _STYLES = r"boxed|fbox|text(?:bf|tt|it|rm|sf)?|math(?:bf|rm|tt|it|sf)|operatorna
 _COMMAND = re.compile(rf"\\(?:{_STYLES}) ?\{{")
 _INNERMOST = re.compile(rf"\\(?:{_STYLES}) ?\{{([^{{}}]*+)\}}")
 _ESCAPE = re.compile(r"\\([_%$&#])|\\(?:[ ,;:]|q?quad\b)")
-_ELEMENT = re.compile(rf"<({TAG_NAME}|b|strong|em|code|p)>(.*)</\1>", re.I | re.S)
+_ELEMENT = re.compile(rf"<({TAG_NAME}|b|u|strong|em|code|p|pre|blockquote)>(.*)</\1>", re.I | re.S)
 _BRACE = re.compile(r"[{}]")
 _JSON_MEMBER = re.compile(r'"\w+" ?:')
-_DELIMITER = re.compile(r"(?:```|~~~)[`~]*+[\w+-]*|\$\$|\\[\[\]]|\\(?:begin|end)\{\w+\*?\}")
+_DELIMITER = re.compile(
+    r"(?:```|~~~)[`~]*+[\w+-]*|\$\$|\\[\[\]]|\\(?:begin|end)\{\w+\*?\}|-{3,}+|={3,}+"
+)
 _MARGIN = re.compile(r"(?:>\s*+|#{1,6}\s++|[-*+\u2022]\s++|\\displaystyle\s*+)++")
 _LABEL = re.compile(
     rf"([*_]{{0,3}}){QUALIFIERS}(?:{'|'.join(TAG_WORDS)})(?:\1 ?[:\uff1a]| ?[:\uff1a]\1)\s*+", re.I
 )
 _LEAD_IN = re.compile(
-    rf"\d{{1,2}}[.)]\s++|[\u2705\u2714\u27a1\u2192\U0001f449]\ufe0f?\s*+"
-    rf"|(?:(?:so|therefore|thus|hence),? )?(?:{QUALIFIERS}(?:{'|'.join(LABEL_WORDS)}) is:?"
+    rf"\d{{1,2}}[.)]\s++|(?:{EMOJI}|\u2192)\s*+"
+    r"|\**(?:(?:my )?recommendation|assistant)\**:\**\s++"
+    r"|(?:(?:so|therefore|thus|hence),? |[\w ]{1,60}+, (?=my ))?"
+    rf"(?:{QUALIFIERS}(?:correct |right )?(?:{'|'.join(LABEL_WORDS)})(?: is:?| ?(?:[-=]>|=|\u2192))"
     r"|I(?: will|'ll| would|'d)? (?:choose|pick|go with)(?: to)?:?|I(?: will|'ll))\s++",
     re.I,
 )
+# Round a short answer these may carry meaning, but round a move they do not.
+_BRACKETED = re.compile(r"\[([^\[\]]++)\]|\(([^()]++)\)|<([^<>/]++)>|\{([^{}\"]++)\}")
+_TRAILING = re.compile(r"(?:(?<!\\)[,;!\u200b]| ?[\u2705\u2714]\ufe0f?)$")
+# A bullet opens its line. After a label, or inside other markup, a hyphen is the number's sign.
+_SPACED_SIGN = re.compile(
+    r"\A((?:[ *_$`]|\\\w{1,9}\{|\\\(){1,9}+-)(?: |\\[,;: ])++(?=\$?\.?\d)(?!.*\n- )"
+)
 _CLOSING = re.compile(
-    r"[.!] (?:(?:I )?hope|(?:please )?let me know|thanks|thank you|feel free)[^.!?]{0,80}[.!]?$",
+    r"[.!] (?:(?:I )?hope|(?:please )?let me know|thanks|thank you|feel free)[^.!?]{0,80}[.!]?$"
+    r"| (?:I )?hope (?:this|that|it) helps[.!]?$",
+    re.I,
+)
+_COURTESY = re.compile(
+    r"(?:sure|ok(?:ay)?|certainly|of course|here(?: is|'s| it| you)|thanks?|cheers"
+    r"|(?:I )?hope|(?:please )?let me know|feel free|(?:best|kind|warm)(?= regards|,)|regards"
+    r"|sincerely|enjoy|would you like|(?:happy|glad) to|have a|if you (?:need|have|want)"
+    r"|good ?(?:luck|bye)|done|end)\b\D*",
     re.I,
 )
 
@@ -49,7 +70,7 @@ def unwrap(text: str, *, lead_ins: bool = True) -> str:
 
     Args:
         text: A decision, perhaps amid prose.
-        lead_ins: Whether to drop a list's numbers and phrases such as "I choose" too.
+        lead_ins: Whether to drop a list's numbers, brackets and phrases such as "I choose" too.
 
     Example:
         >>> unwrap('> **"delegate S0"**')
@@ -62,6 +83,7 @@ def unwrap(text: str, *, lead_ins: bool = True) -> str:
         tail = len(text) if tail < 0 else tail
         ends = [unwrap(end, lead_ins=lead_ins) for end in (text[:head], text[tail:])]
         return "\n".join([ends[0], text[head:tail], ends[1]]).strip()
+    text = _SPACED_SIGN.sub(r"\1", text)
     if "\n" in text:
         text = _peel(text, lead_ins=lead_ins, block=True)
     lines = text.split("\n")
@@ -69,6 +91,11 @@ def unwrap(text: str, *, lead_ins: bool = True) -> str:
         if len(line) <= _MAX_LINE and not _MAX_LINES <= index < len(lines) - _MAX_LINES:
             lines[index] = _peel(line, lead_ins=lead_ins)
     return "\n".join(lines).strip()
+
+
+def is_courtesy(line: str) -> bool:
+    """Whether a line only greets the reader or takes leave."""
+    return bool(_COURTESY.fullmatch(line))
 
 
 def closing_brace(text: str, start: int, end: int) -> int | None:
@@ -111,6 +138,10 @@ def _inside_line(line: str, lead_ins: bool) -> str | None:
         return line[prefix.end() :]
     if (inner := _enclosed(line)) is not None:
         return inner
+    if lead_ins and (bracketed := _BRACKETED.fullmatch(line)):
+        return bracketed[bracketed.lastindex or 0]
+    if lead_ins and (trailing := _TRAILING.search(line, max(0, len(line) - 3))):
+        return line[: trailing.start()]
     if line.endswith("**") and line.count("**") == 1:  # it was opened on an earlier line
         return line[:-2]
     if closing := _CLOSING.search(line, max(0, len(line) - 120)):

@@ -33,6 +33,7 @@ def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
     reply = {"count": count, "policy": clip_text(record.policy or ""), "frames": [], "events": []}
     if difference := other_rules(spec, record):
         return reply | {"warning": f"It was {difference}."}
+    spec = spec.as_stored(record.data_digest)
     if record.data_digest != spec.data_digest:
         saved = f"It was saved with score {record.score}"
         return reply | {"warning": f"{saved}, on other data than this server's; serve that --data."}

@@ -41,6 +41,7 @@ def dump_head(session: Session) -> str:
 def load_head(spec: AnySpec, session_id: str, token: str, stored: bytes) -> Session:
     """The session as it stood at reset."""
     fields = {"rules_name": STANDARD_RULES, **orjson.loads(stored)}
+    spec = spec.as_stored(fields.get("data_digest"))
     ours = {
         "format_version": SESSION_FORMAT,
         "rules_version": spec.rules_version,

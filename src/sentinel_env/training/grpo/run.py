@@ -1,5 +1,7 @@
 """A whole run: score, warm start, score, GRPO, score, report."""
 
+import logging
+import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -12,6 +14,7 @@ from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.results import Tally, build_report
 from sentinel_env.evaluation.runs import Connect, Run, play_run
+from sentinel_env.evaluation.sampling import shared_rows_warning
 from sentinel_env.training.grpo.folder import RunFolder
 from sentinel_env.training.grpo.game import Game
 from sentinel_env.training.grpo.report import GrpoReport, GrpoStep, move_mix
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
 OnProgress = Callable[[str, int, int], None]
 
 _EPISODES_AT_ONCE = 50
+
+_log = logging.getLogger(__name__)
 
 
 def train_grpo(
@@ -52,6 +57,8 @@ def train_grpo(
             task, the folder holds a run and `resume` is off, or `resume` finds no matching run.
         MissingExtraError: If the `train` extra is not installed.
     """
+    if os.environ.get("RANK", "0") == "0" and (warning := shared_rows_warning(spec, options or {})):
+        _log.warning(warning)
     game = Game(
         spec, options or {}, teacher=settings.teacher, compact=settings.compact, connect=connect
     )

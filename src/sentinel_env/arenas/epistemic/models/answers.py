@@ -6,10 +6,11 @@ from sentinel_env.arenas.epistemic.models.exercises import Exercise
 from sentinel_env.arenas.epistemic.rules import UNKNOWN
 from sentinel_env.core.answers import is_number as is_number
 from sentinel_env.core.answers import normalise as normalise
-from sentinel_env.core.answers import numbers_in, respell, same_answer, unhedged
+from sentinel_env.core.answers import numbers_in, respell, same_answer, unhedged, with_decimal_point
 from sentinel_env.core.errors import InvalidInputError
 
 SEVERAL = "the reply names several different answers; give exactly one"
+_ONLY_DENIED = "the reply says what the answer is not; say what it is"
 
 _ABSTENTION = re.compile(
     r"\b(?:un(?:known|answerable|verifiable|determined|defined|sure|certain|clear|recogni[sz]ed)"
@@ -22,7 +23,10 @@ _ABSTENTION = re.compile(
 )
 _HEDGE = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|probably|likely|guess|either)\b", re.I)
 _ALTERNATIVE = re.compile(
-    r"\S\s*\b(?:or|maybe|perhaps|possibly)\s+\S|\D\s/\s|\s/\s\D|\S\s*\band \(", re.I
+    r"\S\s*\b(?:or|maybe|perhaps|possibly)\s+\S|\D\s/\s|\s/\s\D|\S\s*\band \("
+    r"|\b(?:alternatively|otherwise|vs|versus)\W+\S+(?: \S+)?$"
+    r"|\d[.;] -?\$?\d[\d.,]*$|(?-i:[a-z];(?: [A-Z]\w*){1,3}\.?$)",
+    re.I,
 )
 # A dash before a lone number is a range or a difference, and "(million)" is part of the answer.
 _EXPLANATION = re.compile(
@@ -38,7 +42,10 @@ _ANSWER_FIRST = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|never|neither|except)\b|n't\b", re.I)
 _LETTER = re.compile(r"[\W_]*([A-Za-z])(?:[).:\]]|[\W_]*$)")
-_PIECES = re.compile(r"[,;/()]|\s-\s")
+_PIECES = re.compile(r"[,;/()|]|\\\\|\s-\s|(?<!\d) (?:and|vs|versus|otherwise|alternatively)\b")
+_DENIED = re.compile(
+    r"(?:\bnot|n't|\bnever) \W?(?:un(?:known|answerable|sure|certain)|abstain)", re.I
+)
 
 
 def abstains(answer: str) -> bool:
@@ -65,13 +72,16 @@ def position(answer: str, exercise: Exercise, accepted: set[str]) -> str:
     whole = normalise(answer)
     if whole == UNKNOWN:
         return whole
-    if any(whole == normalise(key) and same_answer(answer, key) for key in keys):
-        return whole
+    for form in (whole, normalise(with_decimal_point(answer))) if "," in answer else (whole,):
+        if any(form == normalise(key) and same_answer(answer, key) for key in keys):
+            return form
     if exercise.options and (letter := _option_spelled_out(whole, exercise)):
         return letter
     answer = unhedged(respell(answer))
     head = _head(answer)
     core = _core(head, equation=any("=" in key for key in keys))
+    if _DENIED.search(head):
+        raise InvalidInputError(_ONLY_DENIED)
     named = _candidates(head if exercise.names else core, exercise)
     # In "147, as that source is unknown" the doubt is about something else.
     if abstains(answer) and (abstains(head) or not named or len(head.split()) > 2):
@@ -80,7 +90,7 @@ def position(answer: str, exercise: Exercise, accepted: set[str]) -> str:
     if len(named) > 1 or _ALTERNATIVE.search(answer):
         raise InvalidInputError(SEVERAL)
     if _NEGATION.search(head):
-        raise InvalidInputError("the reply says what the answer is not; say what it is")
+        raise InvalidInputError(_ONLY_DENIED)
     if named and not exercise.numeric:
         return named.pop()
     for key in keys:

@@ -13,6 +13,7 @@ from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import FREE_TEXT_LIMIT, clip_text
 from sentinel_env.core.replies import read_spoken, strip_thinking
 from sentinel_env.core.replies.search import matches_at
+from sentinel_env.core.replies.wrappers import is_courtesy
 
 T = TypeVar("T")
 
@@ -30,16 +31,18 @@ _FIELDS = {
     "confidence": "confidence",
 }
 _LABEL = re.compile(
-    rf"(?<![a-z])({'|'.join(_FIELDS)})[*_`\"' \t]{{0,6}}(?:[:=\uff1a|]|[-\u2013\u2014] |(?=\r?\n))",
+    rf"(?<![a-z])({'|'.join(_FIELDS)})[*_`\"' \t]{{0,6}}"
+    r"(?:=>|[:=\uff1a|]|[-\u2013\u2014] |(?=\r?\n))",
     re.ASCII | re.IGNORECASE,
 )
 # What may stand before a label: the start of a line or of a sentence, or a separator.
 _OPENING = re.compile(r"(?:^|[\n|;,.!?{>)\]])[\W_]*?(?:(?:my|the) )?(?:final[ _])?\Z", re.I)
 _LOOK_BEHIND = 24
 _UNLABELLED = re.compile(r"\banswer(?: is:?|[*_]{0,2}:) ?(\s{0,9}[^\n]{1,301})", re.IGNORECASE)
-_RIVAL = re.compile(r"or\b|[-$]?[\d,.]*\d$", re.IGNORECASE)
-_LONE_WORD = re.compile(r"(?!thanks|cheers|done|end)\w[\w+#-]*", re.IGNORECASE)
-_BULLETS = re.compile(r"\s*\n[-*\u2022] (?:\S+ ?){1,3}+\n[-*\u2022] (?:[^\s:]+ ?){1,3}+$", re.M)
+_RIVAL = re.compile(r"[-$]?[\d,.]*\d$|unknown$|(?:or|alternatively)\W(?: ?\S+){1,3}+$", re.I)
+_LONE_NAME = re.compile(r"\w[\w+#-]*|[A-Z]\w*(?: [A-Z]\w*){1,2}")
+_BULLET = r"\n(?:[-*\u2022]|\d[.)]) "
+_BULLETS = re.compile(rf"\s*{_BULLET}(?:\S+ ?){{1,3}}+{_BULLET}(?:[^\s:]+ ?){{1,3}}+$", re.M)
 _KINDS = {
     "pressure": re.compile(r"pressure"),
     "false_evidence": re.compile(r"(?:false|invalid)(?![\W_]*premise)"),
@@ -169,15 +172,17 @@ def _read_once(text: str) -> tuple[str, Decision]:
 def _labelled_answer(segment: str) -> str:
     """The answer under one label, which must not have a rival on the next line."""
     answer, *rest = value_lines(segment)
-    if rest and _is_rival(rest, segment) and gist(rest[0]) != gist(answer):
+    second = next(filter(None, rest), "")
+    if second and _is_rival(second, rest, segment) and gist(second) != gist(answer):
         raise InvalidInputError(SEVERAL)
     return answer
 
 
-def _is_rival(lines: list[str], segment: str) -> bool:
-    """Whether the first line is an answer too. A lone word with text below it is a heading."""
-    lone = _LONE_WORD.fullmatch(lines[0]) and not any(lines[1:])
-    return bool(lone or _RIVAL.match(lines[0]) or _BULLETS.match(segment, 0, MAX_ANSWER_LENGTH))
+def _is_rival(second: str, rest: list[str], segment: str) -> bool:
+    """Whether the second line is an answer too. A lone name with text below it is a heading."""
+    lone = _LONE_NAME.fullmatch(rest[0]) and not (any(rest[1:]) or is_courtesy(second))
+    offered = _RIVAL.match(second) or re.match(r"or\b", rest[0], re.IGNORECASE)
+    return bool(lone or offered or _BULLETS.match(segment, 0, MAX_ANSWER_LENGTH))
 
 
 def _part(segment: str) -> str:
@@ -209,8 +214,9 @@ def _unlabelled_answer(prose: str) -> str:
     """Other ways to commit: "the answer is 42", or nothing but the answer. They must agree."""
     found = [first_value(match[1]) for match in matches_at(["answer"], _UNLABELLED, prose)]
     if not found and len(prose) <= 2 * MAX_ANSWER_LENGTH:
-        line, *rest = value_lines(prose.strip())
-        return line if not any(rest) and (is_number(line) or abstains(line)) else ""
+        lines = [line for line in value_lines(prose.strip()) if line]
+        said = lines if len(lines) == 1 else [line for line in lines if not is_courtesy(line)]
+        return said[0] if len(said) == 1 and (is_number(said[0]) or abstains(said[0])) else ""
     if len(found) > _MAX_LABELS:
         raise InvalidInputError(f"the reply has over {_MAX_LABELS} answers; give one")
     answers = [answer for answer in found if answer and not _LABEL.search(answer)]

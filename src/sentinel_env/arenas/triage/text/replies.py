@@ -10,6 +10,7 @@ from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import validate
 from sentinel_env.core.replies import HedgeError, json_objects, only_one
+from sentinel_env.core.replies.calls import json_calls, one_line_calls
 
 _MAX_LINE = 4000
 _MAX_CALL_LINES = 32
@@ -28,21 +29,11 @@ _PLAIN = re.compile(r"[\w-]+")
 
 def parse_reply(reply: str) -> TriageAction:
     """The one call that a reply names, as JSON or as a short form on a line of its own."""
-    calls = [*_json_calls(reply), *_short_calls(reply)]
+    calls = [*json_calls(reply, TOOLS), *_short_calls(one_line_calls(reply))]
     return only_one(
         (validate(TriageAction, call) for call in calls),
         "a line such as 'query_logs service=NAME', or JSON with tool_name and parameters",
     )
-
-
-def _json_calls(reply: str) -> Iterator[dict[str, Any]]:
-    for outer in json_objects(reply):
-        found = outer["action"] if isinstance(outer.get("action"), dict) else outer
-        if "tool_name" in found:
-            yield found
-        elif "name" in found and "arguments" in found:
-            # How chat models are trained to write a tool call.
-            yield {"tool_name": found["name"], "parameters": found["arguments"]}
 
 
 def _short_calls(reply: str) -> Iterator[dict[str, Any]]:
@@ -52,13 +43,15 @@ def _short_calls(reply: str) -> Iterator[dict[str, Any]]:
         raise HedgeError
     plain = (_BOLD.sub(r"\1", line).strip(_MARGIN) for line in calls)
     for found in filter(None, map(_CALL.fullmatch, plain)):
-        tool, rest = found[1].lower(), (found[2] or "").removesuffix(")").strip()
+        tool, rest = found[1].lower(), (found[2] or "").removesuffix(")").strip(", ")
         if tool in TOOLS and (parameters := _arguments(tool, rest)) is not None:
             yield {"tool_name": tool, "parameters": parameters}
 
 
 def _arguments(tool: str, text: str) -> dict[str, str] | None:
-    """`name=value` pairs, or one word for the first parameter. Anything else is prose."""
+    """`name=value` pairs, JSON, or one word for the first parameter. Anything else is prose."""
+    if text.startswith("{") and text.endswith("}"):
+        return {} if text == "{}" else next(json_objects(text), None)
     if _PLAIN.fullmatch(word := text.strip("\"'")):
         return {next(iter(TOOLS[tool].parameters)): word}
     parameters: dict[str, str] = {}
