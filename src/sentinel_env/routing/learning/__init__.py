@@ -1,0 +1,1 @@
+"""What the router believes about its workers, and how each job changes that."""

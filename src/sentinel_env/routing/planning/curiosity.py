@@ -1,0 +1,83 @@
+"""What a check or a second opinion is worth for what it teaches, in the units of cost.
+
+Thompson sampling assumes that trying a worker shows how well it did. Here that has to be bought,
+so each purchase is priced by how much it would sharpen the choices of the jobs to come.
+"""
+
+from math import pi
+
+import numpy as np
+
+from sentinel_env.routing.learning.arrays import Array
+from sentinel_env.routing.learning.beliefs import Outlook
+from sentinel_env.routing.learning.inference import EASE_PRIOR, steepness
+from sentinel_env.routing.planning.votes import Ballot
+
+# Knowledge is taken to serve for this many more jobs, plus as many as there have been.
+FIRST_HORIZON = 600
+HORIZON_GROWTH = 0.5
+LONGEST_HORIZON = 2000
+# The stakes that one unit of information saves, by exposing a fallen worker sooner.
+VIGILANCE = 7.0
+# A worker that is this share of the stake behind the best is little used, and needs less watching.
+NEAR_THE_BEST = 0.03
+
+
+class Curiosity:
+    """Prices information, given `gains`: what starting the job with each worker would earn."""
+
+    def __init__(self, outlook: Outlook, chances: Array, gains: Array, stake: float) -> None:
+        self._outlook, self._chances = outlook, chances
+        accuracy = chances @ EASE_PRIOR
+        variances = accuracy * (1 - accuracy)
+        # Giving up is a rival too. It takes the place of scatter, with no gain and no doubt.
+        slopes, shares = np.append(variances * outlook.answer_rates, 0), np.append(gains / stake, 0)
+        best = shares.argmax()
+        behind = np.minimum(shares[best] - shares, 10)
+        moves = slopes[:, None] * outlook.covariance
+        moves -= moves[best]
+        doubt = np.maximum(moves.diagonal() * slopes - moves[:, best] * slopes[best], 1e-9)
+        # How fast the expected regret against each rival falls with that variance.
+        weights = np.exp(behind * behind / (-2 * doubt)) / np.sqrt(8 * pi * doubt)
+        horizon = min(FIRST_HORIZON + HORIZON_GROWTH * outlook.jobs, LONGEST_HORIZON)
+        self._worth = (moves.T * (weights * (horizon * (outlook.usual_stake or stake)))) @ moves
+        if_unsuspected = slopes[:-1] * outlook.feared_fall - behind[:-1]
+        in_use = np.exp(np.minimum(if_unsuspected, 0) / NEAR_THE_BEST)
+        watching = VIGILANCE * stake * in_use * outlook.suspicion * (1 - outlook.suspicion)
+        self._worth.flat[: -1 : len(shares) + 1] += watching
+        self.labels: Array = (
+            variances
+            * self._worth.diagonal()[:-1]
+            / (1 + variances * outlook.covariance.diagonal()[:-1])
+        )
+
+    def opinions(
+        self, ballot: Ballot, workers: list[int], groups: list[int], chances: Array
+    ) -> Array:
+        """The worth of seeing whether each worker agrees with the leading answer, and, last, of
+        seeing whether that is right. `workers`, `groups` and `chances` describe the replies so far.
+        """
+        count, others, outlook = len(self._chances), self._chances, self._outlook
+        leading, wrongs = ballot.joint[ballot.leader], 1 - self._chances
+        # The chance of a yes to each question, by which answer is right and by ease.
+        yes = np.zeros((count + 1, *ballot.joint.shape))
+        yes[:-1] = wrongs[:, None] * ballot.lands[:, ballot.leader, None]
+        yes[:-1, ballot.leader], yes[-1, ballot.leader] = others, 1
+        yes *= ballot.joint
+        by_answer, by_ease = yes.sum(2), yes.sum(1)
+        overall = by_answer.sum(1)
+        # How that chance moves with each skill, and with scatter.
+        slopes = np.zeros((count + 1, count + 1))
+        surprises = ballot.joint.sum(1)[groups] - chances @ ballot.joint.sum(0)
+        slopes[:, workers] = (
+            by_answer[:, groups] - by_ease @ chances.T - overall[:, None] * surprises
+        )
+        joins = ballot.lands[:, ballot.leader] @ ballot.joint
+        slopes.flat[: -1 : count + 2] += (others * wrongs) @ (leading - joins)
+        slopes *= steepness(outlook.spread)
+        slopes[:-1, -1] = -(
+            wrongs @ ((ballot.lands[:, ballot.leader] * ballot.lands[:, -1]) @ ballot.joint)
+        )
+        noise = overall * (1 - overall) + ((slopes @ outlook.covariance) * slopes).sum(1)
+        worth: Array = ((slopes @ self._worth) * slopes).sum(1) / (noise + 1e-6)
+        return worth
