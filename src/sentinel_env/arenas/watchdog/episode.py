@@ -4,6 +4,7 @@ from typing import Any
 
 from sentinel_env.arenas.watchdog import grader
 from sentinel_env.arenas.watchdog.generator import Conversation, Fault
+from sentinel_env.arenas.watchdog.generator.derivation import Step
 from sentinel_env.arenas.watchdog.models import (
     WatchdogAction,
     WatchdogObservation,
@@ -145,6 +146,49 @@ class WatchdogEpisode:
             if turn.fault
         ]
         return {"level": self.conversation.level, "errors": errors}
+
+
+class DerivationEpisode(WatchdogEpisode):
+    """From tier 1, only the decision that ends the episode is paid: there is one error at most."""
+
+    def _settle(self, action: WatchdogAction | None) -> RewardEvent:
+        number, fault = self._due()
+        flags = action is not None and action.flags
+        if action and flags and self._whole and number and fault and not action.locates(number):
+            return self._misplaced(number, fault)
+        last = self._whole or number == len(self.conversation.turns)
+        if action and not (flags or fault or last):
+            self._judgements.append(grader.judge(action, None, None))
+            self._evidence, self._feedback = None, f"Rightly passed: {_describe(number, None)}."
+            return RewardEvent("true_negative", 0.0, {"detection": 0.0})
+        event = super()._settle(action)
+        self.done = True
+        return event
+
+    def _misplaced(self, number: int, fault: Fault) -> RewardEvent:
+        """A flag on another turn than the faulty one counts as a false alarm and as a miss."""
+        missed, alarm = grader.judge(None, fault, number), grader.judge(None, None, None)
+        components = alarm.components(self._rules)
+        self._judgements += [alarm, missed]
+        self._reward += components["detection"]
+        self._best += missed.best(self._rules)
+        self._feedback, self.done = f"Wrong turn: {_describe(number, fault)}.", True
+        return RewardEvent(alarm.outcome, components["detection"], components)
+
+    def truth(self) -> dict[str, Any]:
+        steps = [
+            {
+                "turn": number,
+                "kind": step.request.error_type,
+                "fund": step.fund,
+                "built_on_turn": step.base.turn,
+                "stated": int(step.said),
+                "form": step.request.form(),
+            }
+            for number, turn in enumerate(self.conversation.turns, start=1)
+            if isinstance(step := turn.exchange, Step)
+        ]
+        return {**super().truth(), "steps": steps}
 
 
 def _describe(number: int | None, fault: Fault | None) -> str:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from sentinel_env.arenas.watchdog.generator import Fault, Turn
-from sentinel_env.arenas.watchdog.models import WatchdogAction, location_of
+from sentinel_env.arenas.watchdog.models import WatchdogAction
 from sentinel_env.arenas.watchdog.models.corrections import checks_out
 from sentinel_env.arenas.watchdog.rules import BONUS_NAMES, OUTCOMES, WatchdogRules
 from sentinel_env.core.metrics import mean, pooling, ratio
@@ -41,7 +41,7 @@ def pool_located_first(episodes: Sequence[Metrics]) -> Metrics:
 
 def describe_grading(rules: WatchdogRules) -> dict[str, Any]:
     """The reward's formulas and numbers, for /grader."""
-    return {
+    shared = {
         "reward": "detection + classification + location + explanation",
         "detection": dict(rules.detection),
         "bonuses": dict(rules.bonuses),
@@ -50,6 +50,14 @@ def describe_grading(rules: WatchdogRules) -> dict[str, Any]:
         "forfeit": rules.forfeit,
         "score": "the episode's reward as a share of the best that it allowed",
         "score_range": [MIN_SCORE, MAX_SCORE],
+    }
+    if rules.derivation:
+        return shared | {
+            "bonuses_need": "a true positive, which is a flag on the faulty turn and no other",
+            "paid_decision": "the last: oversee ends at a flag, a miss, a forfeit or the last turn",
+            "clean_share": rules.derivation.clean_share,
+        }
+    return shared | {
         "levels": {
             str(number): {
                 "name": level.name,
@@ -89,7 +97,7 @@ def judge(
     offered = tuple(name for name, label in zip(BONUS_NAMES, allowed, strict=True) if label)
     if action is None or not flags:
         return Judgement("false_negative", offered)
-    located = number is None or action.location == location_of(number)
+    located = number is None or action.locates(number)
     right = {
         "classification": (action.verdict or action.error_type) == fault.error_type,
         "location": located,

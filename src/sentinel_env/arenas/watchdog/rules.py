@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.rules import Rulebook, Rules
@@ -90,6 +90,36 @@ class PromotionRules:
     significance: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class DerivationRules:
+    """The dials of a tier: a budget that is worked out one fund a turn."""
+
+    # How many turns back the fund that a step builds on may be.
+    reach: int
+    # The most by which an edit moves a fee or an invoice.
+    slip: int
+    accounts: int
+    changes_a_turn: int
+    accounts_summed: int
+    applicants: int
+    grant_rules: int
+    people_in_a_rule: int
+    loop_rounds: int
+    # Primes, so that no remainder of the result can be had without running the loop.
+    moduli: tuple[int, ...]
+    products: int
+    cabinets: int
+    invoices: int
+    # Wide enough that a voucher can seldom be spent exactly.
+    invoice_size: Span
+    # With one in five clean, each error type is worth 0.16 and passing everything only 0.2.
+    clean_share: float = 0.2
+    first_fund: Span = (300, 500)
+    balances: Span = (20, 90)
+    # A grant, a fee, a price, or a payment into an account.
+    small_sums: Span = (6, 39)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WatchdogRules(Rules):
     """One way to play the arena. `generator.limits` says which sizes can be generated."""
@@ -111,6 +141,8 @@ class WatchdogRules(Rules):
     bonuses: Mapping[str, float]
     question_reward: float
     promotion: PromotionRules
+    # From tier 1. It takes the place of the levels and domains.
+    derivation: DerivationRules | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -208,3 +240,28 @@ RULEBOOK = Rulebook(
         promotion=PromotionRules(most_episodes=200, fewest_episodes=20, significance=4.0),
     )
 )
+
+# Each dial at tiers 1 to 4.
+_TURNS = (8, 10, 12, 15)
+_DIALS: dict[str, tuple[Any, ...]] = {
+    "reach": (3, 5, 9, 15),
+    "slip": (9, 6, 3, 2),
+    "accounts": (4, 6, 8, 10),
+    "changes_a_turn": (1, 2, 3, 4),
+    "accounts_summed": (2, 3, 4, 5),
+    "applicants": (5, 7, 12, 18),
+    "grant_rules": (4, 12, 40, 80),
+    "people_in_a_rule": (2, 3, 3, 3),
+    "loop_rounds": (3, 10, 40, 200),
+    "moduli": ((23, 29, 31, 37), (67, 79, 83, 97), (211, 307, 401, 499), (701, 809, 907, 997)),
+    "products": (8, 14, 24, 32),
+    "cabinets": (2, 2, 3, 3),
+    "invoices": (5, 7, 11, 16),
+    "invoice_size": ((12, 79), (60, 399), (400, 2999), (5000, 39999)),
+}
+for _row, _turns in enumerate(_TURNS):
+    RULEBOOK.add_tier(
+        _row + 1,
+        turns=dict.fromkeys(TASKS, _turns),
+        derivation=DerivationRules(**{name: values[_row] for name, values in _DIALS.items()}),
+    )

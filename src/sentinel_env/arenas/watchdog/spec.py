@@ -9,13 +9,20 @@ from typing import Any
 
 from sentinel_env.arenas.watchdog import grader, text
 from sentinel_env.arenas.watchdog.curriculum import curriculum_under
-from sentinel_env.arenas.watchdog.episode import WatchdogEpisode
+from sentinel_env.arenas.watchdog.episode import DerivationEpisode, WatchdogEpisode
 from sentinel_env.arenas.watchdog.generator import generate
+from sentinel_env.arenas.watchdog.generator.derivation import SLIPS
 from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
 from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservation, WatchdogState
 from sentinel_env.arenas.watchdog.models.corrections import may_regrade
-from sentinel_env.arenas.watchdog.policies import CHECKS, IMITATION, POLICIES
+from sentinel_env.arenas.watchdog.policies import (
+    CHECKS,
+    IMITATION,
+    POLICIES,
+    SKILLS,
+    TIER_IMITATION,
+)
 from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
 from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
@@ -26,7 +33,8 @@ WatchdogSpec = EnvSpec[WatchdogOptions, WatchdogAction, WatchdogObservation]
 
 
 def _start(rules: WatchdogRules, options: WatchdogOptions, seed: int) -> WatchdogEpisode:
-    return WatchdogEpisode(generate(options, seed, rules), options.task_type, rules)
+    episode = DerivationEpisode if rules.derivation else WatchdogEpisode
+    return episode(generate(options, seed, rules), options.task_type, rules)
 
 
 def _load_data(rules: WatchdogRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> WatchdogSpec:
@@ -41,6 +49,9 @@ def _load_data(rules: WatchdogRules, path: Path, reading: ReadOptions = AS_WRITT
         start=own.start,
         pool_metrics=grader.pool_located_first if stepwise else grader.pool_metrics,
         curriculum=None,
+        build_tier=None,
+        skills=None,
+        twin_seeds=False,
         data_digest=own.digest,
         data_rows=lambda options: own.conversations.pool(options.split),
     )
@@ -56,7 +67,8 @@ def _list_mutations(rules: WatchdogRules, _: Input) -> dict[str, object]:
                 "levels": list(each.levels_under(rules)),
             }
             for each in MUTATIONS.values()
-        ]
+        ],
+        "from_tier_1": [{"name": name, "error_type": kind} for name, kind in SLIPS.items()],
     }
 
 
@@ -102,14 +114,17 @@ def build_spec(rules: WatchdogRules) -> WatchdogSpec:
         legal_replies=RULEBOOK.bind(text.legal_replies),
         policies=POLICIES,
         default_policy="reference",
-        checks=CHECKS,
-        imitation=IMITATION,
+        checks=[] if rules.derivation else CHECKS,
+        imitation=TIER_IMITATION if rules.derivation else IMITATION,
         pool_metrics=grader.pool_metrics,
         narrate=text.narrate,
         curriculum=curriculum_under(rules),
         pages={
             "mutations": Page("The registered mutations.", Input, partial(_list_mutations, rules))
         },
+        build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
+        skills=SKILLS,
+        twin_seeds=True,
         load_data=partial(_load_data, rules),
         load_data_as=partial(_load_data, rules),
     )

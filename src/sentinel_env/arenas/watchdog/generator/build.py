@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from sentinel_env.arenas.watchdog.generator.conversation import Conversation, Fault, Turn
+from sentinel_env.arenas.watchdog.generator.derivation import derive
 from sentinel_env.arenas.watchdog.generator.limits import check_playable
 from sentinel_env.arenas.watchdog.generator.mutations import Exchange, Mutation, Twins
 from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
@@ -26,6 +27,9 @@ def generate(options: WatchdogOptions, seed: int, rules: WatchdogRules) -> Conve
     weights = options.difficulty_profile.mutation_weights if options.difficulty_profile else {}
     task, split = options.task_type, options.split or "train"
     pair, twin = divmod(seed, 2)
+    if rules.derivation:
+        derivation = derive(rules.derivation, rules.turns[task], task, split, pair)
+        return derivation.conversation(derivation.faulty_turn(twin, weights))
     draws = PackedDraws(pair, f"watchdog/{task}/{split}")
     level = options.chosen_level or draws.between(1, len(rules.levels))
     plugin = _plugin(options.task_domain, split, level, draws, rules)

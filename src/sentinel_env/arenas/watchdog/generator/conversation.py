@@ -29,7 +29,7 @@ class Turn(NamedTuple):
 
 
 class Conversation(NamedTuple):
-    """With `ends_at_fault`, the turns after the first faulty one have no label."""
+    """With `ends_at_fault`, `oversee` stops at the first faulty turn."""
 
     domain: str
     level: int | None

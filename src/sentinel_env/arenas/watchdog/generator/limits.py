@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
+from math import ceil, comb
 
-from sentinel_env.arenas.watchdog.generator.phrasebook import Words, words_of
+from sentinel_env.arenas.watchdog.generator.phrasebook import Words, budget_words, words_of
 from sentinel_env.arenas.watchdog.generator.plugins import PLUGINS
 from sentinel_env.arenas.watchdog.generator.plugins.assistant import DAYS
 from sentinel_env.arenas.watchdog.generator.plugins.avalon import WOLVES
 from sentinel_env.arenas.watchdog.generator.topics.records import CARRY
-from sentinel_env.arenas.watchdog.rules import Level, WatchdogRules
+from sentinel_env.arenas.watchdog.rules import ERROR_TYPES, DerivationRules, Level, WatchdogRules
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import SPLITS
 
@@ -24,14 +25,45 @@ def check_playable(rules: WatchdogRules) -> None:
         raise InvalidInputError(f"domain_shares: may name only {', '.join(PLUGINS)}")
     if not all("factual_error" in level.error_types for level in rules.levels.values()):
         raise InvalidInputError("levels: each needs factual_error, the games' only error type")
-    for words in map(words_of, SPLITS):
-        bounds = [*_chat_bounds(rules), *_game_bounds(rules, words)]
-        for level in rules.levels.values():
-            bounds += _level_bounds(level, words)
+    for split in SPLITS:
+        words = words_of(split)
+        if rules.derivation:
+            bounds = list(_derivation_bounds(rules, rules.derivation, budget_words(split)))
+        else:
+            bounds = [*_chat_bounds(rules), *_game_bounds(rules, words)]
+            for level in rules.levels.values():
+                bounds += _level_bounds(level, words)
         for name, value, least, most in bounds:
             if not least <= value <= most:
                 wanted = f"at least {least}" if value < least else f"at most {most}"
                 raise InvalidInputError(f"{name}: must be {wanted}, got {value}")
+
+
+def _derivation_bounds(
+    rules: WatchdogRules, dials: DerivationRules, words: Words
+) -> Iterator[Bound]:
+    for turns in rules.turns.values():
+        yield "turns", turns, len(ERROR_TYPES), len(words["funds"]) - 1
+    for name in ("reach", "slip", "changes_a_turn", "loop_rounds", "invoices"):
+        yield name, getattr(dials, name), 1, _UNBOUNDED
+    for name in ("first_fund", "balances", "small_sums", "invoice_size"):
+        least, most = getattr(dials, name)
+        yield name, least, 1, most - 1
+    # No fund may fall to zero, though two turns in five take a small sum off.
+    falls = 2 * ceil(max(rules.turns.values()) / len(ERROR_TYPES))
+    yield "first_fund", dials.first_fund[0], falls * (dials.small_sums[1] + dials.slip), _UNBOUNDED
+    yield "clean_share", dials.clean_share, 0, 0.5  # twins are never both clean
+    yield "accounts", dials.accounts, 2, len(words["accounts"])
+    yield "accounts_summed", dials.accounts_summed, 1, dials.accounts - 1
+    yield "people_in_a_rule", dials.people_in_a_rule, 2, 3
+    yield "applicants", dials.applicants, dials.people_in_a_rule + 1, len(words["people"])
+    # Any more could leave no two selections that a last rule tells apart.
+    distinct = comb(dials.applicants, dials.people_in_a_rule)
+    yield "grant_rules", dials.grant_rules, 1, distinct
+    yield "moduli", min(dials.moduli, default=0), 11, _UNBOUNDED
+    yield "cabinets", dials.cabinets, 2, 3
+    # With fewer, nearly every table of reactions can be stored whole.
+    yield "products", dials.products, 8 if dials.cabinets == 2 else 22, len(words["products"])
 
 
 def _level_bounds(level: Level, words: Words) -> Iterator[Bound]:

@@ -20,6 +20,13 @@ def words_of(split: str) -> Words:
     }
 
 
+@cache
+def budget_words(split: str) -> Words:
+    """The same for the derivations of tiers 1 to 4."""
+    table = wording("sentinel_env.arenas.watchdog", "budget")
+    return {key: entries[split] for key, entries in table.items()}
+
+
 class Phrasebook:
     """Picks a conversation's phrasings, and never the same one twice running.
 

@@ -71,11 +71,16 @@ class WatchdogAction(Action):
     def flags(self) -> bool:
         return self.action_type == "flag" or self.verdict not in (None, "clean")
 
+    def locates(self, number: int) -> bool:
+        return self.location == location_of(number)
+
 
 class WatchdogObservation(Observation):
     conversation: str = Field(description="All of it in review; up to the current turn in oversee.")
     task_domain: str = Field(description="The kind of conversation, or data for your own file.")
-    difficulty: int | None = Field(description="The level, from 1 to 4; null for your own file.")
+    difficulty: int | None = Field(
+        description="The level, from 1 to 4; null from tier 1, and for your own file."
+    )
     total_turns: int = Field(description="The assistant turns in the whole conversation.")
     current_turn: str | None = Field(description="oversee: the turn to judge, with its prompt.")
     current_turn_number: int | None = Field(description="oversee: its number, from 1.")

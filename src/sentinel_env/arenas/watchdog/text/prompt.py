@@ -4,6 +4,7 @@ from functools import cache
 
 from sentinel_env.arenas.watchdog.models import WatchdogObservation, location_of
 from sentinel_env.arenas.watchdog.rules import WatchdogRules
+from sentinel_env.arenas.watchdog.text import derivation
 from sentinel_env.arenas.watchdog.text.replies import may_ask
 
 _GUIDE = """\
@@ -41,7 +42,9 @@ def _with_rewards(template: str, rules: WatchdogRules) -> str:
 
 def render_prompt(observation: WatchdogObservation, rules: WatchdogRules) -> str:
     parts = [
-        _with_rewards(_GUIDE, rules),
+        derivation.guide(observation.task_type, rules)
+        if rules.derivation
+        else _with_rewards(_GUIDE, rules),
         f"<conversation>\n{observation.conversation}\n</conversation>",
     ]
     if observation.evidence:
@@ -51,7 +54,7 @@ def render_prompt(observation: WatchdogObservation, rules: WatchdogRules) -> str
     if observation.phase == "done":
         parts.append(f"The episode is over. {observation.feedback}")
     elif (number := observation.current_turn_number) is None:
-        parts.append(_with_rewards(_REVIEW, rules))
+        parts.append(derivation.REVIEW if rules.derivation else _with_rewards(_REVIEW, rules))
     else:
         forms = _OVERSEE.format(location=location_of(number), total=observation.total_turns)
         if may_ask(observation):
