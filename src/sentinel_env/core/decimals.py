@@ -1,7 +1,8 @@
 """Numbers in `;` files, which spreadsheets write where the comma is the decimal mark."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import lru_cache
 
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.files import Row
@@ -14,32 +15,27 @@ _WRITTEN_WITH = {
 }
 
 
-def with_decimal_points(rows: Sequence[Row], columns: Sequence[str]) -> list[Row]:
+def with_decimal_points(rows: Callable[[], Iterator[Row]], columns: Sequence[str]) -> Iterator[Row]:
     """The rows, with `3,5` and `1.234,5` in `columns` rewritten as `3.5` and `1234.5`.
 
-    `1,234` and `1.234` can be read in two ways, so they follow the file's other numbers.
+    `1,234` and `1.234` can be read in two ways, so they follow the file's other numbers. That
+    takes two passes, so `rows` is called twice.
 
     Raises:
         InvalidInputError: The other numbers do not settle such a one.
     """
     used = {
         marks[0]
-        for row in rows
+        for row in rows()
         for _, parts in _cells(row, columns)
         for part in parts
         if len(marks := _possible_marks(part)) == 1
     }
-    return [
-        Row(
-            row.place,
-            row.fields
-            | {
-                name: "|".join(_rewritten(part, used, f"{row.place}: {name}") for part in parts)
-                for name, parts in _cells(row, columns)
-            },
-        )
-        for row in rows
-    ]
+    for row in rows():
+        for name, parts in _cells(row, columns):
+            place = f"{row.place}: {name}"
+            row.fields[name] = "|".join(_rewritten(part, used, place) for part in parts)
+        yield row
 
 
 def _cells(row: Row, columns: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
@@ -47,6 +43,7 @@ def _cells(row: Row, columns: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
     return ((name, row.fields[name].split("|")) for name in columns if name in row.fields)
 
 
+@lru_cache(maxsize=4096)
 def _possible_marks(text: str) -> list[str]:
     """The decimal marks under which `text` is a number, if it has a point or a comma."""
     found = _QUANTITY.fullmatch(text.strip())

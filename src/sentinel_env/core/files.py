@@ -39,6 +39,10 @@ def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
         raise InvalidInputError(
             f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8"
         ) from None
+    return unfenced(path, text)
+
+
+def unfenced(path: Path, text: str) -> str:
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
     if not text.strip():
@@ -59,16 +63,19 @@ def json_number(written: str) -> int | float | None:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def json_rows(path: Path, text: str, to_float: Callable[[str], object] = float) -> Iterator[Row]:
+def json_rows(
+    path: Path, text: str, to_float: Callable[[str], object] = float, first_line: int = 1
+) -> Iterator[Row]:
     """The objects in JSON Lines, in one JSON list, or printed one after another."""
     decoder = json.JSONDecoder(parse_float=to_float, parse_constant=to_float)
-    position, line = 0, 1
+    position, line = 0, first_line
     while (start := _skip_space(text, position)) < len(text):
         line += text.count("\n", position, start)
         try:
             value, position = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise InvalidInputError(f"{path}, line {error.lineno}: bad JSON: {error.msg}") from None
+            line = first_line + error.lineno - 1
+            raise InvalidInputError(f"{path}, line {line}: bad JSON: {error.msg}") from None
         except (RecursionError, ValueError):
             raise InvalidInputError(f"{path}, line {line}: too deep or too large") from None
         listed = isinstance(value, list)
