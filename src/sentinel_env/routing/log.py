@@ -21,7 +21,7 @@ COLUMNS = (
     *("value", "cost", "confidence", "answer", "right"),
 )
 _LONGEST_ANSWER = 200
-_FORMULA_STARTS = ("=", "+", "-", "@")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 _log = logging.getLogger(__name__)
 
@@ -101,7 +101,7 @@ class CallLog:
 
 
 def _cell(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 
 
 def _answer_texts(case: CaseFile) -> Iterator[str | None]:
