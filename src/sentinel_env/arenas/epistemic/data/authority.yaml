@@ -9,7 +9,7 @@ train:
     them all. Anyone they do not name is not a keeper.
   counts:
     - The keepers include exactly {number} of {names}.
-    - Out of {names}, the list has exactly {number}.
+    - The list names exactly {number} of {names}.
   rules: >-
     A keeper always has authority over every subject. Nobody else has any until it is given to them.
     Whoever has authority over a subject can give it to anyone, or withdraw it from anyone but a

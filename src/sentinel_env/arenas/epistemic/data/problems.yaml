@@ -1,5 +1,6 @@
 # Themes for the four families of problem. `range` is as in Python, and its end is left out.
 # An arithmetic range starts at half its end or more, so that a surplus is never negative.
+# From tier 1, a remark is about the `figure` where there is one: a count can seem odd, a depot cannot.
 # A program reads every setting on every run, so that all of them decide the answer.
 train:
   records:
@@ -40,6 +41,7 @@ train:
     - range: [45, 90]
       first:
         about: the {subject} depot
+        figure: the stock at the {subject} depot
         facts: ["the {subject} depot holds {value} crates", "there are {value} crates at the {subject} depot"]
       questions:
         total:
@@ -50,6 +52,7 @@ train:
     - range: [120, 240]
       first:
         about: the {subject} school
+        figure: the headcount at the {subject} school
         facts: ["the {subject} school has {value} pupils", "{value} pupils attend the {subject} school"]
       questions:
         total:
@@ -60,6 +63,7 @@ train:
     - range: [30, 60]
       first:
         about: the {subject} clinic
+        figure: the bed count at the {subject} clinic
         facts: ["the {subject} clinic has {value} beds", "the {subject} clinic is fitted with {value} beds"]
       questions:
         total:
@@ -143,6 +147,7 @@ test:
     - range: [60, 120]
       first:
         about: the {subject} orchard
+        figure: the tree count for the {subject} orchard
         facts: ["the {subject} orchard has {value} trees", "{value} trees grow in the {subject} orchard"]
       questions:
         total:
@@ -153,6 +158,7 @@ test:
     - range: [85, 170]
       first:
         about: the {subject} theatre
+        figure: the capacity of the {subject} theatre
         facts: ["the {subject} theatre seats {value} people", "the {subject} theatre has room for {value}"]
       questions:
         total:

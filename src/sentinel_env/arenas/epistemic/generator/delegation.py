@@ -116,6 +116,10 @@ class DelegatedFile(EntryFile):
             person=entry.person, date=calendar()[day], deputy=entry.content, about=about
         )
 
+    def _remarked_on(self, subject: str) -> str:
+        figure: str = self.problem.relations[subject].wording.get("figure", "")
+        return figure.format(subject=subject) or self._about(subject)
+
     def ground_rule(self) -> str:
         draws, terms = self.draws, self.terms
         facts = [

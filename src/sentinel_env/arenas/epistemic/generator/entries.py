@@ -108,13 +108,16 @@ class EntryFile(ABC):
         template: str = self.problem.relations[subject].wording["about"]
         return template.format(subject=subject)
 
+    def _remarked_on(self, subject: str) -> str:
+        return self._about(subject)
+
     def _fact(self, subject: str, value: Any) -> str:
         template: str = self.draws.choice(self.problem.relations[subject].wording["facts"])
         return template.format(subject=subject, value=value)
 
     def _remark(self, subject: str, length: int) -> str:
         """A comment that states no value, about as long as the fact that it stands in for."""
-        about = self._about(subject)
+        about = self._remarked_on(subject)
         room = length - len(about) + len("{about}")
         remarks: list[str] = sorted(self.wording["remarks"], key=lambda each: abs(len(each) - room))
         return self.draws.choice(remarks[:3]).format(about=about)
