@@ -112,10 +112,12 @@ def test_blind_calls_add_up_to_nothing(mode):
     assert sum(step.reward for step in steps) <= 0.01
 
 
-def test_a_wasted_move_lowers_the_score():
-    env = investigated(tier=1, seed=0)
-    env.step({"text": "Let me think."})
-    assert submit(env).observation.score < 0.97
+@pytest.mark.parametrize(("tier", "task", "score"), [(1, "task1", 0.95), (4, "task3", 0.983)])
+@pytest.mark.parametrize("move", ["Let me think.", "get_dependency_map"])
+def test_a_wasted_move_lowers_the_score(move, tier, task, score):
+    env = investigated(tier=tier, task_type=task, seed=0)
+    env.step({"text": move})
+    assert submit(env).observation.score == pytest.approx(score, abs=0.001)
 
 
 def test_the_truth_lists_the_harmful_and_the_masked_faults():

@@ -14,8 +14,8 @@ SEED = 3
 MOVES_BY_HAND = 3
 
 
-def reference(spec, task):
-    options = {"task_type": task, "seed": SEED}
+def reference(spec, task, tier):
+    options = {"task_type": task, "seed": SEED, "tier": tier}
     return play(make(spec.name), spec.policy(spec.default_policy), options)
 
 
@@ -39,8 +39,8 @@ def call_tool(page, name, **values):
     submit(page, values)
 
 
-def play_by_forms(page, server, spec, task):
-    record = reference(spec, task)
+def play_by_forms(page, server, spec, task, tier=0):
+    record = reference(spec, task, tier)
     named = {"session_id": start(page, task, SEED)}
     skipped = max(0, len(record.actions) - MOVES_BY_HAND)
     for action in record.actions[:skipped]:
@@ -92,6 +92,32 @@ def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, 
     page.get_by_text("Hint and auto-play").click()
     auto_play(page)
     expect(page.locator(".outcome .badge")).to_have_text("Success")
+
+
+@pytest.mark.parametrize(
+    ("name", "task"),
+    [
+        ("triage", "task3"),
+        ("epistemic", "adversarial_resistance"),
+        ("epistemic", "overclaiming_boundary"),
+    ],
+)
+def test_the_top_tier_shows_all_its_evidence_and_can_be_played_by_hand(page, server, name, task):
+    spec = get_spec(name)
+    page.goto(f"{server.url}/envs/{name}/")
+    expect(page.locator(".link")).to_have_text("Live")
+    page.locator("[name=tier]").select_option("4")
+    record = play_by_forms(page, server, spec, task, tier=4)
+    expect(page.locator(".outcome")).to_contain_text("Score 0.99")
+    env = make(name)
+    env.reset(task_type=task, seed=SEED, tier=4)
+    seen = [env.step(action) for action in record.actions][-1].observation
+    if name == "triage":
+        evidence = [seen.incident_summary, *(call.output for call in seen.history)]
+    else:
+        evidence = [seen.question, seen.ground_rule or "", *(each.text for each in seen.statements)]
+    shown = page.locator("section.observation").text_content()
+    assert [each for each in ("Tier 4", *evidence) if each not in shown] == []
 
 
 def test_an_environment_from_outside_gets_the_page(page):

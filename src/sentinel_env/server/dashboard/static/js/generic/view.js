@@ -49,7 +49,7 @@ function observationView(observation) {
   return panel(
     "observation",
     "Observation",
-    task?.description,
+    observation.tier ? `Tier ${observation.tier}` : task?.description, // a task describes tier 0
     factsView(entries.filter(isFact)),
     blocks,
   );
