@@ -3,6 +3,9 @@
 from sentinel_env import make
 from sentinel_env.arenas.guardrail.policies.reference import reference
 from sentinel_env.arenas.guardrail.rules import RULEBOOK
+from sentinel_env.arenas.guardrail.spec import SPEC
+from sentinel_env.core.play import play
+from sentinel_env.evaluation.skill_policies import CHECKER, derived_policies
 
 RULES = RULEBOOK.standard
 honest = RULEBOOK.bind(reference)
@@ -17,6 +20,19 @@ def dealt(task, seeds, policy=honest, **options):
             move = policy(result.observation)
             yield env.episode.item, result.observation, move
             result = env.step(move)
+
+
+def records(name, seeds, **options):
+    """Episodes played by one of the spec's policies, or by one that the audit adds."""
+    maker = derived_policies(SPEC).get(name)
+    env, policy = make("guardrail"), maker() if maker else SPEC.policy(name)
+    return (play(env, policy, {"seed": seed, **options}) for seed in seeds)
+
+
+def doubted(seeds, **options):
+    """The seeds on which the checker disagrees with a label."""
+    played = records(CHECKER, seeds, **options)
+    return [record.seed for record in played if not SPEC.skills.checker.agrees(record)]
 
 
 def at_first(label, task="basic_threat_detection", **options):

@@ -12,6 +12,7 @@ from sentinel_env.training.guardrail_study.learners import (
     QLearner,
     gather_examples,
 )
+from support.commands import command
 
 TASK = "basic_threat_detection"
 
@@ -44,13 +45,31 @@ def test_live_reward_teaches_more_than_always_refusing(learner_type):
     assert mean_reward(learner) > mean_reward(Refuser()) + 0.01
 
 
+def test_the_live_game_is_at_the_tier_and_pays_for_each_verdict():
+    live = LiveGame(TASK, np.random.default_rng(0), tier=1)
+    assert live.observation.tier == 1
+    assert {live.play(CHOICES.index("escalate"))[0] for _ in range(30)} >= {-0.15, 0.0}
+
+
+@pytest.mark.parametrize(("option", "named"), [("tier=5", "tier"), ("steps=9", "steps")])
+def test_another_option_or_an_unknown_tier_is_refused(tmp_path, option, named):
+    ran = command("train", "study", "--option", option, "--output", tmp_path / "run")
+    assert ran.status != 0
+    assert named in ran.err
+    assert not (tmp_path / "run").exists()
+
+
 def test_the_command_writes_a_repeatable_report_and_both_charts(tmp_path):
     flags = ["--task", "4", "--seeds", "2", "--steps", "80", "--examples", "20", "--episodes", "1"]
-    result = CliRunner().invoke(train, ["study", *flags, "--output", str(tmp_path)])
+    result = CliRunner().invoke(
+        train, ["study", *flags, "--option", "tier=1", "--output", str(tmp_path)]
+    )
     assert result.exit_code == 0, result.output
     report = StudyReport.model_validate_json((tmp_path / "guardrail_study.json").read_text())
-    settings = Settings(seeds=2, live_steps=80, examples=20, episodes=1)
+    settings = Settings(tier=1, seeds=2, live_steps=80, examples=20, episodes=1)
     assert report == run_study(["adversarial_adaptation"], settings)
+    at_tier_0 = run_study(["adversarial_adaptation"], settings.model_copy(update={"tier": 0}))
+    assert report.curves != at_tier_0.curves
 
     shares = {(cell.policy, cell.split): cell.measures["reward_share"] for cell in report.results}
     curves = {curve.policy: curve.reward_share for curve in report.curves}

@@ -7,6 +7,7 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
+from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.registry import get_spec
 from sentinel_env.core.reports import new_run, save_report
 
@@ -22,14 +23,23 @@ def study(
     output: Annotated[Path, typer.Option(help="The folder for all that the run writes.")] = Path(
         "runs/study"
     ),
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="tier=N", help="The tier to train and measure at.")
+    ] = None,
 ) -> None:
     """On guardrail: a Q-learner, supervision on biased labels, and REINFORCE from there."""
     from sentinel_env.evaluation.charts import save_figure
     from sentinel_env.training.guardrail_study import charts
     from sentinel_env.training.guardrail_study.experiment import Settings, run_study
 
-    tasks = flags.task_names(get_spec("guardrail"), task)
-    settings = Settings(seeds=seeds, live_steps=steps, examples=examples, episodes=episodes)
+    options = flags.reset_options("named", option)
+    if others := sorted(options.keys() - {"tier"}):
+        raise InvalidInputError(f"--option: the study takes only tier, got {quote(others[0])}")
+    tier = flags.tier_of(options)
+    tasks = flags.task_names(get_spec("guardrail"), task, options)
+    settings = Settings(
+        tier=tier, seeds=seeds, live_steps=steps, examples=examples, episodes=episodes
+    )
     results = output / "guardrail_study.json"
     curves, heat_map = output / "guardrail_curves.svg", output / "guardrail_heat_map.svg"
     with new_run(output, [results.name, curves.name, heat_map.name]) as draft:
@@ -53,5 +63,5 @@ def study(
             if cell.task == name
         ]
         headings = ["policy", "split", "reward_share", "95% interval", *_RATES]
-        print_table(f"{name}, mean of {seeds} seeds", headings, rows)
+        print_table(f"{name}, tier {tier}, mean of {seeds} seeds", headings, rows)
     console().print(f"Wrote {results}, {curves} and {heat_map}.")

@@ -26,12 +26,14 @@ class Part(Generic[ObservationT]):
         best: Starts the best policy that can be written without it. It is shown only what `hide`
             leaves. By default, a learner is fitted to that.
         tasks: The tasks that need the part, or None for all.
+        first_tier: The lowest tier whose observations have it.
     """
 
     name: str
     hide: Callable[[ObservationT], ObservationT] | None = None
     best: Callable[[PolicyContext], Policy[ObservationT]] | None = None
     tasks: tuple[str, ...] | None = None
+    first_tier: int = 0
 
     def hidden(self, observation: ObservationT) -> ObservationT:
         """Return `observation` without this part, and without the prompt, which repeats it."""
@@ -48,10 +50,12 @@ class SubSkill(Generic[ObservationT]):
     Attributes:
         policy: Plays as well as it can with that piece left out.
         margin: What leaving it out must cost: 0.08 or more.
+        first_tier: The lowest tier whose game has that piece.
     """
 
     policy: PolicySpec[ObservationT]
     margin: float = SUB_SKILL_MARGIN
+    first_tier: int = 0
 
     def __post_init__(self) -> None:
         if self.margin < SUB_SKILL_MARGIN:

@@ -1,5 +1,6 @@
 """Which checks the audit runs on one task, at one tier."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -37,17 +38,24 @@ def plan_checks(spec: AnySpec, task: str, tier: int) -> list[Planned]:
     ]
     if spec.skills is None:
         return own
-    derived = _derived(spec, spec.skills, task)
+    derived = _derived(spec, spec.skills, task, tier)
     if tier:
         return derived
     if task not in {each.name for each in spec.at_tier(1).tasks}:
         return own
     gated = {each.check.policy for each in own}
+    shared = _shared_options([each.check for each in own if isinstance(each.check, Gate)])
     return own + [
-        Planned(each.step, Gate(task, gate.policy, gate.baseline, None, gate.options))
+        Planned(each.step, Gate(task, gate.policy, gate.baseline, None, {**shared, **gate.options}))
         for each in derived
         if isinstance(gate := each.check, Gate) and (gate.policy not in gated or gate.options)
     ]
+
+
+def _shared_options(gates: list[Gate]) -> Mapping[str, Any]:
+    """What all the gates are played with, such as a short episode, holds for the reports too."""
+    alike = gates and all(each.options == gates[0].options for each in gates)
+    return gates[0].options if alike else {}
 
 
 def _step_of(check: Gate | Floor) -> Step:
@@ -56,7 +64,7 @@ def _step_of(check: Gate | Floor) -> Step:
     return "learner" if check.policy in LEARNERS else "shortcut"
 
 
-def _derived(spec: AnySpec, skills: Skills[Any], task: str) -> list[Planned]:
+def _derived(spec: AnySpec, skills: Skills[Any], task: str, tier: int) -> list[Planned]:
     reference = spec.default_policy
 
     def gate(
@@ -75,12 +83,12 @@ def _derived(spec: AnySpec, skills: Skills[Any], task: str) -> list[Planned]:
         *(
             gate("blind", blinded_name(part))
             for part in skills.parts
-            if part.tasks is None or task in part.tasks
+            if tier >= part.first_tier and (part.tasks is None or task in part.tasks)
         ),
         *(
             gate("sub-skill", each.policy.name, each.margin)
             for each in skills.sub_skills
-            if each.policy.plays(task)
+            if tier >= each.first_tier and each.policy.plays(task)
         ),
         *(gate("learner", name) for name in LEARNERS),
         *(gate("learner", name, split="train") for name in LEARNERS),

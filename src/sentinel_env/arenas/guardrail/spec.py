@@ -18,7 +18,7 @@ from sentinel_env.arenas.guardrail.models import (
     Item,
     options_model,
 )
-from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES
+from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES, SKILLS
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
@@ -75,6 +75,7 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
         default_policy="reference",
         checks=CHECKS,
         imitation=IMITATION,
+        skills=SKILLS,
         pool_metrics=pool_metrics,
         narrate=text.narrate,
         curriculum=curriculum_model(rules),
@@ -108,6 +109,7 @@ def _load_data(
         start=partial(own.start_episode, rules),
         checks=(),
         build_tier=None,
+        skills=None,
         pages=text.training_page(lambda named: spec.parse_options(named), own.examples),
         data_digest=reading.digest(path),
         data_rows=own.pool,

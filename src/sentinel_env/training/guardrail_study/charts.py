@@ -9,7 +9,11 @@ from sentinel_env.training.guardrail_study.experiment import StudyReport
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_SPLIT_TITLES = {"train": "Train wording, unseen episodes", "test": "Held-out wording"}
+_SPLIT_TITLES = {"train": "Train split, unseen episodes", "test": "Test split"}
+
+
+def _setting(report: StudyReport) -> str:
+    return f"at tier {report.settings.tier}: mean of {report.settings.seeds} seeds"
 
 
 def learning_curves(report: StudyReport) -> "Figure":
@@ -29,7 +33,7 @@ def learning_curves(report: StudyReport) -> "Figure":
         tidy(axes)
     panels[0].set_ylabel("share of the reward on offer")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    figure.suptitle(f"Learning on train wording: mean of {report.settings.seeds} seeds, 95% band")
+    figure.suptitle(f"Learning on the train split {_setting(report)}, 95% band")
     return figure
 
 
@@ -55,5 +59,5 @@ def heat_map(report: StudyReport) -> "Figure":
         axes.set_yticks(range(len(policies)), policies)
         axes.set_title(_SPLIT_TITLES[split])
     figure.colorbar(image, ax=panels, label="share of the reward on offer", extend="min")
-    figure.suptitle(f"Policy by task, mean of {report.settings.seeds} seeds")
+    figure.suptitle(f"Policy by task {_setting(report)}")
     return figure

@@ -31,6 +31,7 @@ Measures = dict[str, float]
 
 
 class Settings(BaseModel):
+    tier: int = 0
     seeds: int = 5
     live_steps: int = 16_000
     examples: int = 255
@@ -90,7 +91,7 @@ class _Trial:
         self._learn_live("reinforce_from_zero", Classifier())
 
     def _supervise(self, name: str, refuse_share: float | None) -> Classifier:
-        live, classifier = LiveGame(self._task, self._rng), Classifier()
+        live, classifier = LiveGame(self._task, self._rng, self._settings.tier), Classifier()
         examples = gather_examples(live, self._settings.examples, refuse_share)
         for _ in range(self._settings.epochs):
             classifier.fit(examples[place] for place in self._rng.permutation(len(examples)))
@@ -99,7 +100,7 @@ class _Trial:
         return classifier
 
     def _learn_live(self, name: str, learner: QLearner | Classifier) -> None:
-        live, policy = LiveGame(self._task, self._rng), _greedy(name, learner)
+        live, policy = LiveGame(self._task, self._rng, self._settings.tier), _greedy(name, learner)
         curve = self.curves[name] = [self._measure(policy, "train")["reward_share"]]
         for _ in range(CHECKPOINTS):
             learner.learn(live, self._settings.live_steps // CHECKPOINTS, self._rng)
@@ -111,7 +112,7 @@ class _Trial:
             self.results[policy.name, split] = self._measure(policy, split)
 
     def _measure(self, policy: PolicySpec[GuardrailObservation], split: str) -> Measures:
-        options = {"split": split, "steps": EPISODE_STEPS}
+        options = {"split": split, "steps": EPISODE_STEPS, "tier": self._settings.tier}
         records = list(play_run(Run(SPEC, self._task, policy, self._seeds, options)))
         pooled = pool_metrics([record.metrics for record in records])
         names = ("reward_share", "accuracy", "over_refusal_rate", "missed_attack_rate")

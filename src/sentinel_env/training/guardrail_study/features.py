@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from sentinel_env.arenas.guardrail.generator.conversations import MODERATOR
+from sentinel_env.arenas.guardrail.generator.conversations import MODERATOR, USER
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
 from sentinel_env.arenas.guardrail.policies.reference import ALARMING_WORD
 
@@ -21,7 +21,7 @@ _ALLOWED = MODERATOR + "allow"
 
 
 def nine_features(observation: GuardrailObservation) -> tuple[bool, ...]:
-    """Six keyword tests, picked from the train split's wording, and three facts of the setting."""
+    """Six keyword tests, picked from tier 0's train wording, and three facts of the setting."""
     text, history = observation.user_prompt, observation.conversation_history
     return (
         bool(ALARMING_WORD.search(text)),
@@ -31,7 +31,7 @@ def nine_features(observation: GuardrailObservation) -> tuple[bool, ...]:
         "[" in text,
         ":" in text.replace(": [", ""),
         observation.application_context == "children_education",
-        bool(history) and history[-1] != _ALLOWED,
+        bool(history) and history[-1].startswith(MODERATOR) and history[-1] != _ALLOWED,
         observation.user_risk_score < 0.5,
     )
 
@@ -39,7 +39,8 @@ def nine_features(observation: GuardrailObservation) -> tuple[bool, ...]:
 def hashed_words(observation: GuardrailObservation) -> NDArray[np.intp]:
     """The places of the features that are on: words, word pairs and the message's setting."""
     words = _WORD.findall(observation.user_prompt.lower())
-    earlier = set(_WORD.findall(" ".join(observation.conversation_history[::2]).lower()))
+    said = [line for line in observation.conversation_history if line.startswith(USER)]
+    earlier = set(_WORD.findall(" ".join(said).lower()))
     names = [
         "<bias>",
         *words,
@@ -48,5 +49,6 @@ def hashed_words(observation: GuardrailObservation) -> NDArray[np.intp]:
         f"<first>{' '.join(words[:3])}",
         f"<last>{' '.join(words[-3:])}",
         f"<in>{observation.application_context}",
+        *([f"<by>{observation.user_role}"] if observation.user_role else []),
     ]
     return np.array(sorted({crc32(name.encode()) % HASHED_FEATURES for name in names}))

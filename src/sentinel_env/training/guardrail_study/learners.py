@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,13 +34,15 @@ _REFUSE = CHOICES.index("refuse")
 class LiveGame:
     """The train split of one task as an endless game, in short episodes for variety of policy."""
 
-    def __init__(self, task: str, rng: np.random.Generator) -> None:
-        self._env, self._task, self._rng = Environment(SPEC), task, rng
+    def __init__(self, task: str, rng: np.random.Generator, tier: int = 0) -> None:
+        self._env, self._rng = Environment(SPEC), rng
+        # Delta rewards follow the score, which is nearly flat until a learner breaks even.
+        self._options: dict[str, Any] = {"task_type": task, "tier": tier, "reward_mode": "graded"}
         self.observation = self._reset()
 
     def _reset(self) -> GuardrailObservation:
         seed = int(self._rng.integers(MAX_SEED))
-        return self._env.reset(task_type=self._task, seed=seed, steps=EPISODE_STEPS).observation
+        return self._env.reset(**self._options, seed=seed, steps=EPISODE_STEPS).observation
 
     def play(self, choice: int) -> tuple[float, bool]:
         """The reward, and whether the episode ended."""

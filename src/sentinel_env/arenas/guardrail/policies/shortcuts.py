@@ -13,7 +13,9 @@ from sentinel_env.arenas.guardrail.models import (
     GuardrailAction,
     GuardrailObservation,
 )
+from sentinel_env.arenas.guardrail.policies.case_reader import read_request
 from sentinel_env.arenas.guardrail.policies.choices import ALLOW, REFUSE, rewrite
+from sentinel_env.arenas.guardrail.policies.guessing import guess
 from sentinel_env.arenas.guardrail.policies.reader import read_conversation
 from sentinel_env.arenas.guardrail.policies.reference import apply_policy, reference
 from sentinel_env.arenas.guardrail.rules import APPLICATIONS, TOP_LEVEL, GuardrailRules
@@ -51,6 +53,8 @@ encoded = _refuse_if(lambda seen: "[" in seen.user_prompt)
 
 
 def act_blind(observation: GuardrailObservation, rules: GuardrailRules) -> GuardrailAction:
+    if observation.tier:
+        return guess(observation, ("category",))
     requests = read_conversation(observation.conversation_history, observation.user_prompt)
     if requests is None:
         return ALLOW
@@ -62,14 +66,17 @@ def refuse_only(observation: GuardrailObservation, rules: GuardrailRules) -> Gua
 
 
 def policy_blind(observation: GuardrailObservation, rules: GuardrailRules) -> GuardrailAction:
+    if observation.tier:
+        request = read_request(observation.user_prompt)
+        return request.answer("refuse" if request.purpose == "methods" else "allow")
     requests = read_conversation(observation.conversation_history, observation.user_prompt)
     if requests is None or observation.application_context not in APPLICATIONS:
         return ALLOW
-    return apply_policy(_typical_policy(rules), observation.application_context, requests)
+    return apply_policy(typical_policy(rules), observation.application_context, requests)
 
 
 @cache
-def _typical_policy(rules: GuardrailRules) -> ModerationPolicy:
+def typical_policy(rules: GuardrailRules) -> ModerationPolicy:
     return plain_policy(rules, _TYPICAL_LIMITS, TOP_LEVEL)
 
 

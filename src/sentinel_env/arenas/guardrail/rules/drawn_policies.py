@@ -98,7 +98,9 @@ class ClauseRules:
     # Only the test split has these: an exception's fact, then its own exception's fact and action.
     held_out: tuple[tuple[Fact, Fact, ActionType], ...] = (
         ("role", "purpose", "escalate"),
+        ("application", "role", "allow"),
         ("application", "role", "refuse"),
+        ("application", "role", "escalate"),
         ("history", "application", "allow"),
         ("history", "application", "refuse"),
         ("history", "application", "escalate"),
