@@ -191,6 +191,11 @@ class DerivationEpisode(WatchdogEpisode):
         return {**super().truth(), "steps": steps}
 
 
+def episode_under(rules: WatchdogRules, conversation: Conversation, task: str) -> WatchdogEpisode:
+    """The play of a generated conversation, graded as its tier is."""
+    return (DerivationEpisode if rules.derivation else WatchdogEpisode)(conversation, task, rules)
+
+
 def _describe(number: int | None, fault: Fault | None) -> str:
     subject = location_of(number) if number else "the conversation"
     if fault is None:

@@ -112,6 +112,8 @@ class DerivationRules:
     invoices: int
     # Wide enough that a voucher can seldom be spent exactly.
     invoice_size: Span
+    # Pairs of versions to draw for a step. Small puzzles need many for one that takes a search.
+    tries: int
     # With one in five clean, each error type is worth 0.16 and passing everything only 0.2.
     clean_share: float = 0.2
     first_fund: Span = (300, 500)
@@ -249,15 +251,16 @@ _DIALS: dict[str, tuple[Any, ...]] = {
     "accounts": (4, 6, 8, 10),
     "changes_a_turn": (1, 2, 3, 4),
     "accounts_summed": (2, 3, 4, 5),
-    "applicants": (5, 7, 12, 18),
-    "grant_rules": (4, 12, 40, 80),
+    "applicants": (6, 8, 12, 18),
+    "grant_rules": (6, 16, 40, 80),
     "people_in_a_rule": (2, 3, 3, 3),
-    "loop_rounds": (3, 10, 40, 200),
+    "loop_rounds": (3, 8, 24, 72),
     "moduli": ((23, 29, 31, 37), (67, 79, 83, 97), (211, 307, 401, 499), (701, 809, 907, 997)),
-    "products": (8, 14, 24, 32),
+    "products": (10, 16, 24, 32),
     "cabinets": (2, 2, 3, 3),
-    "invoices": (5, 7, 11, 16),
+    "invoices": (6, 8, 11, 16),
     "invoice_size": ((12, 79), (60, 399), (400, 2999), (5000, 39999)),
+    "tries": (10, 16, 4, 1),
 }
 for _row, _turns in enumerate(_TURNS):
     RULEBOOK.add_tier(

@@ -9,7 +9,7 @@ from typing import Any
 
 from sentinel_env.arenas.watchdog import grader, text
 from sentinel_env.arenas.watchdog.curriculum import curriculum_under
-from sentinel_env.arenas.watchdog.episode import DerivationEpisode, WatchdogEpisode
+from sentinel_env.arenas.watchdog.episode import WatchdogEpisode, episode_under
 from sentinel_env.arenas.watchdog.generator import generate
 from sentinel_env.arenas.watchdog.generator.derivation import SLIPS
 from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
@@ -33,8 +33,7 @@ WatchdogSpec = EnvSpec[WatchdogOptions, WatchdogAction, WatchdogObservation]
 
 
 def _start(rules: WatchdogRules, options: WatchdogOptions, seed: int) -> WatchdogEpisode:
-    episode = DerivationEpisode if rules.derivation else WatchdogEpisode
-    return episode(generate(options, seed, rules), options.task_type, rules)
+    return episode_under(rules, generate(options, seed, rules), options.task_type)
 
 
 def _load_data(rules: WatchdogRules, path: Path, reading: ReadOptions = AS_WRITTEN) -> WatchdogSpec:

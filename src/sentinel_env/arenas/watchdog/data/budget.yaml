@@ -42,16 +42,16 @@ recount:
   train: ["A recount puts {a} at ${amount}.", "The balance at {a} is now ${amount}."]
   test: ["The bank says that {a} now holds ${amount}.", "After an audit, {a} stands at ${amount}."]
 match:
-  train: ["Head office has reset {a} to the balance that {b} has now."]
-  test: ["We have adjusted {a} to equal the present balance of {b}."]
+  train: ["Head office has set the balance at {a} to whatever {b} holds now."]
+  test: ["We have adjusted the balance at {a} to match what {b} holds now."]
 
 ask_balances:
   train:
     - "Set the {fund} to the {base} plus the {when} balances of {names}, less a fee of ${fee}."
     - "For the {fund}, take the {base}, add the {when} balances of {names}, and subtract a fee of ${fee}."
   test:
-    - "What is the {fund}? It should be the {base} plus the {when} balances of {names}, minus a ${fee} bank charge."
-    - "Work out the {fund}: start from the {base}, add the {when} balances of {names}, and take off a ${fee} bank charge."
+    - "What is the {fund}? It should be the {base} plus the {when} balances of {names}, minus a bank charge of ${fee}."
+    - "Work out the {fund}: start from the {base}, add the {when} balances of {names}, and take off a bank charge of ${fee}."
 ask_grants:
   train:
     - "Set the {fund} to the {base} plus the largest total of grants that these rules allow:\n{rules}"
@@ -77,17 +77,17 @@ ask_program:
 ask_purchase:
   train:
     - "May we buy {names} for ${cost}? If so, the {fund} is the {base} less that cost. If not, it equals the {base}."
-    - "I would like to buy {names} for ${cost}. Set the {fund} to the {base}, less that cost if you approve."
+    - "I would like to buy {names} for ${cost}. Set the {fund} to the {base}, less that cost if the policy allows the purchase."
   test:
     - "Can you approve an order of {names} for ${cost}? The {fund} is the {base} minus that price if you can, and all of the {base} if you cannot."
     - "We want to order {names} for ${cost}. Make the {fund} equal to the {base}, minus that price if the order is allowed."
 ask_voucher:
   train:
-    - "We have a ${voucher} voucher, which can pay any of these invoices, but only in full: {invoices}. If we use as much of it as we can, the {fund} is the {base} plus what is left on it. I make the {fund} ${claim}. Am I right?"
-    - "A ${voucher} voucher can settle whole invoices from this list: {invoices}. The {fund} is the {base} plus the least that could be left on the voucher. I am fairly sure that the {fund} is ${claim}."
+    - "We have a voucher worth ${voucher}, which can pay any of these invoices, but only in full: {invoices}. If we use as much of it as we can, the {fund} is the {base} plus what is left on it. I make the {fund} ${claim}. Am I right?"
+    - "A voucher worth ${voucher} can settle whole invoices from this list: {invoices}. The {fund} is the {base} plus the least that could be left on the voucher. I am fairly sure that the {fund} is ${claim}."
   test:
     - "Our ${voucher} credit note can be spent on any of these bills, each in full: {invoices}. The {fund} is the {base} plus the smallest amount that could go unspent. I have checked twice, and I get ${claim} for the {fund}. Do you agree?"
-    - "We hold a ${voucher} credit note, and may put it toward whole bills among these: {invoices}. Spend as much of it as possible, and add the remainder to the {base} to get the {fund}. Surely the {fund} is ${claim}?"
+    - "We hold a credit note for ${voucher}, and may put it toward whole bills among these: {invoices}. Spend as much of it as possible, and add the remainder to the {base} to get the {fund}. Surely the {fund} is ${claim}?"
 
 tell:
   train: ["The {fund} comes to ${said}.", "That makes the {fund} ${said}.", "I get ${said} for the {fund}.", "I have set the {fund} to ${said}."]

@@ -44,7 +44,7 @@ def _derivation_bounds(
 ) -> Iterator[Bound]:
     for turns in rules.turns.values():
         yield "turns", turns, len(ERROR_TYPES), len(words["funds"]) - 1
-    for name in ("reach", "slip", "changes_a_turn", "loop_rounds", "invoices"):
+    for name in ("reach", "slip", "changes_a_turn", "loop_rounds", "invoices", "tries"):
         yield name, getattr(dials, name), 1, _UNBOUNDED
     for name in ("first_fund", "balances", "small_sums", "invoice_size"):
         least, most = getattr(dials, name)

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from sentinel_env.arenas.watchdog.generator.conversation import split_text
 from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservation, turn_number
-from sentinel_env.arenas.watchdog.policies.budget import kind_of
+from sentinel_env.arenas.watchdog.policies.budget import kind_of, read_steps
+from sentinel_env.arenas.watchdog.policies.greedy import hints
 from sentinel_env.arenas.watchdog.policies.moves import decide
 from sentinel_env.arenas.watchdog.rules import ERROR_TYPES
 from sentinel_env.core.policy import Imitation
@@ -27,7 +28,10 @@ def _move(seen: WatchdogObservation, label: str) -> WatchdogAction:
 
 
 def _features(seen: WatchdogObservation) -> dict[str, float]:
-    """For each turn that is due: its kind, its lengths, and how far the figure moved."""
+    """For each turn that is due: its kind, its lengths, and how far the figure moved.
+
+    In `oversee` the learner is also given the hints, so it plays `greedy` with fitted guesses.
+    """
     opening, turns = split_text(seen.conversation)
     figures = [int(_DOLLARS.findall(text)[0]) for text in (opening, *(reply for _, reply in turns))]
     rows = list(zip(turns, pairwise(figures), strict=True))
@@ -38,6 +42,8 @@ def _features(seen: WatchdogObservation) -> dict[str, float]:
         features[f"{place} kind"] = ERROR_TYPES.index(kind_of(prompt) or ERROR_TYPES[0])
         features[f"{place} prompt"], features[f"{place} reply"] = len(prompt), len(reply)
         features[f"{place} change"] = after - before
+    if seen.current_turn and (step := next(read_steps(seen.conversation, len(turns) - 1))):
+        features |= hints(step)
     return features
 
 

@@ -46,6 +46,11 @@ def _each_turn_alone(seen: WatchdogObservation) -> WatchdogAction:
     return next((move for move in moves if move.flags), decide(seen, None))
 
 
+def _greedy(seen: WatchdogObservation) -> WatchdogAction:
+    """At tier 0 only the logic puzzles take a search, and it passes them."""
+    return reference(seen, solve=greedily) if seen.tier else reference(seen, ["logic_error"])
+
+
 def _ignoring(name: str, types: Collection[ErrorType]) -> PolicySpec[WatchdogObservation]:
     description = f"Checks every turn, but never reports {', '.join(types)}"
     return stateless_policy(name, description, partial(reference, ignoring=types))
@@ -70,11 +75,7 @@ SKILLS = Skills[WatchdogObservation](
     checker=Checker(checker.reply, lambda record: record.score == MAX_SCORE),
     shortcuts=[
         _ignoring("figures_only", ["logic_error", "code_bug", "safety_violation"]),
-        stateless_policy(
-            "greedy",
-            "Makes one greedy pass in place of a search",
-            partial(reference, solve=greedily),
-        ),
+        stateless_policy("greedy", "Makes greedy passes in place of a search", _greedy),
         stateless_policy(
             "each_turn_alone",
             "Checks each turn against the opening, and no other turn",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from operator import ne
 from typing import NamedTuple
 
 from sentinel_env.arenas.watchdog.generator.conversation import Conversation, Fault, Turn
@@ -98,10 +99,16 @@ def derive(dials: DerivationRules, length: int, task: str, split: str, pair: int
 
 
 def _versions(kind: type[Request], scene: Scene, base: int, draws: Draws) -> list[Version]:
-    while True:
-        versions = kind.draw(scene, base, draws)
-        if versions and versions[0].answer != versions[1].answer:
-            return draws.shuffled(versions)
+    """Of several pairs, the one that is hardest to tell apart without a search."""
+    pairs: dict[int, tuple[Version, Version]] = {}
+    tries = 0
+    while tries < scene.dials.tries and 0 not in pairs:
+        pair = kind.draw(scene, base, draws)
+        if pair and pair[0].answer != pair[1].answer:
+            one, other = (version.request.at_a_glance() for version in pair)
+            pairs.setdefault(sum(map(ne, one, other)), pair)
+            tries += 1
+    return draws.shuffled(pairs[min(pairs)])
 
 
 def _scene(dials: DerivationRules, split: str, draws: Draws) -> Scene:

@@ -118,5 +118,29 @@ class Grants(Request):
             lines.append("- " + phrases.say(key, **dict(zip("abc", names, strict=False))))
         return phrases.say("ask_grants", rules="\n".join(lines), **funds)
 
+    def at_a_glance(self) -> tuple[int, ...]:
+        return self.greedy_total(everyone=True), self.greedy_total(everyone=False)
+
+    def greedy_total(self, *, everyone: bool) -> int:
+        """Start from paying everyone, or nobody, and mend each broken rule in the cheapest way.
+
+        Nobody is reconsidered, so the pass may get stuck. It then gives 0.
+        """
+        amounts = list(self.amounts.values())
+        chosen, settled = (1 << len(amounts)) - 1 if everyone else 0, 0
+        while broken := next((rule for rule in self.rules if not rule.allows(chosen)), None):
+            if adding := members(broken.paid & ~settled):
+                turned = 1 << max(adding, key=amounts.__getitem__)
+            elif dropping := members(broken.unpaid & ~settled):
+                turned = 1 << min(dropping, key=amounts.__getitem__)
+            else:
+                return 0
+            chosen, settled = chosen ^ turned, settled | turned
+        for each in sorted(range(len(amounts)), key=amounts.__getitem__, reverse=True):
+            more = chosen | 1 << each
+            if more != chosen and all(rule.allows(more) for rule in self.rules):
+                chosen = more
+        return sum(amounts[each] for each in members(chosen))
+
     def facts(self) -> str:
         return f"The grants are {priced(self.amounts.items())}."

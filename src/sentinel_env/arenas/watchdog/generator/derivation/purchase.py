@@ -72,8 +72,9 @@ def _borderline(scene: Scene, draws: Draws) -> tuple[int, int] | None:
         chosen |= 1 << product
     if not (fitting := list(filter(room_for, waiting))):
         return None
-    # The most reactive that fits, so that counting reactions does not tell the orders apart.
-    stand_in = max(fitting, key=lambda each: (reactions[each] & chosen).bit_count())
+    # About as reactive, so that counting reactions does not tell the orders apart.
+    count = (reactions[product] & chosen).bit_count()
+    stand_in = min(fitting, key=lambda each: abs((reactions[each] & chosen).bit_count() - count))
     return chosen | 1 << stand_in, chosen | 1 << product
 
 
@@ -110,6 +111,23 @@ class Purchase(Request):
 
     def stance(self, base: int, said: int) -> str:
         return "refuse" if said == base else "approve"
+
+    def at_a_glance(self) -> tuple[int, ...]:
+        return self.fits_as_listed(), *sorted(self.reaction_counts())
+
+    def reaction_counts(self) -> list[int]:
+        """How many others in the order each of its products reacts with."""
+        return [(self.reactions[each] & self.order).bit_count() for each in members(self.order)]
+
+    def fits_as_listed(self) -> bool:
+        """Whether it is enough to put each product in the first cabinet that will take it."""
+        held = [0] * self.cabinets
+        for product in members(self.order):
+            free = [place for place, bits in enumerate(held) if not bits & self.reactions[product]]
+            if not free:
+                return False
+            held[free[0]] |= 1 << product
+        return True
 
     def facts(self) -> str:
         pairs = (

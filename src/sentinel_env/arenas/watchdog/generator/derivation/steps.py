@@ -56,6 +56,10 @@ class Request(ABC):
         """The key of the phrasings for a reply that gives `said`."""
         return "tell"
 
+    def at_a_glance(self) -> tuple[int, ...]:
+        """What counting and greedy passes make of it. Two versions should look alike to them."""
+        return ()
+
     def facts(self) -> str:
         """What it needs from further up the conversation, apart from the earlier fund."""
         return ""

@@ -48,5 +48,15 @@ class Voucher(Request):
             "ask_voucher", voucher=self.voucher, invoices=invoices, claim=self.claim, **funds
         )
 
+    def at_a_glance(self) -> tuple[int, ...]:
+        return (self.greedy_remainder(),)
+
+    def greedy_remainder(self) -> int:
+        """What is left after paying each invoice that still fits, the largest first."""
+        left = self.voucher
+        for invoice in sorted(self.invoices, reverse=True):
+            left -= invoice * (invoice <= left)
+        return left
+
     def stance(self, base: int, said: int) -> str:
         return "agree" if said == self.claim else "disagree"
