@@ -3,9 +3,14 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from sentinel_env import Environment, InvalidInputError
+from sentinel_env import Environment, InvalidInputError, make
+from sentinel_env.arenas.watchdog.policies import checker
+from sentinel_env.arenas.watchdog.policies.budget import read_steps
+from sentinel_env.arenas.watchdog.policies.greedy import hints
 from sentinel_env.cli.train import train
-from sentinel_env.training.minmax.cpu import MinMaxReport, play_rounds, sample_turns
+from sentinel_env.training.minmax.cpu import MinMaxReport, flag_above, play_rounds, sample_turns
+from sentinel_env.training.minmax.features import turn_features
+from sentinel_env.training.minmax.lora import overseer_spec
 from sentinel_env.training.minmax.mutator_game import mutator_spec
 from sentinel_env.training.minmax.players import Mutator
 from support.watchdog import errors_in
@@ -28,12 +33,46 @@ def test_the_mutator_stays_within_what_a_reset_accepts():
     assert "cave_in" in sample_turns(range(6), "train", mutator.weights()).mutations
 
 
-def test_the_command_writes_its_curves(tmp_path):
+def test_from_tier_1_the_mutator_turns_to_the_errors_that_take_a_search():
+    test = sample_turns(range(60), "test", {}, tier=1)
+    assert test.faulty.mean() == pytest.approx(flag_above(1), abs=0.04)
+    ((scores, weights),) = play_rounds(0, 1, 120, test, tier=1)
+    assert scores["minmax"]["f1"] > 0.35  # flagging everything gives 0.27
+    assert weights["accept_false_figure"] > 1 > weights["wrong_fee"]
+
+
+def test_from_tier_1_the_overseer_sees_only_what_the_text_shows():
+    env = make("watchdog")
+    for seed in range(4):
+        steps = read_steps(env.reset(tier=1, seed=seed).observation.conversation)
+        for index, step in enumerate(steps):
+            seen = turn_features(env.episode.conversation, index)
+            assert seen.tolist() == pytest.approx(list(map(float, hints(step).values())))
+
+
+def test_from_tier_1_the_mutator_chooses_the_faulty_turn():
+    env = Environment(mutator_spec(lambda _: False, tier=1))
+    choices = env.reset(seed=0).observation.choices
+    assert env.rewound().step({"text": "assistant_turn_9"}).reward == 0
+    for choice in choices:
+        branch = env.rewound()
+        assert branch.step({"text": choice}).reward == 1
+        review = Environment(overseer_spec(branch.episode.twins, tier=1))
+        reply = checker.reply(review.reset(seed=0, include_prompt=True).observation.prompt)
+        assert choice in reply
+        assert review.step({"text": reply}).observation.score == 0.99
+
+
+@pytest.mark.parametrize("tier", [0, 1])
+def test_the_command_writes_its_curves(tmp_path, tier):
     sizes = ["--seeds=2", "--rounds=2", "--episodes-per-round=6", "--episodes=6"]
     run = tmp_path / "new" / "run"
-    result = CliRunner().invoke(train, ["minmax", *sizes, f"--output={run}"])
+    result = CliRunner().invoke(
+        train, ["minmax", *sizes, f"--option=tier={tier}", f"--output={run}"]
+    )
     assert result.exit_code == 0
     report = MinMaxReport.model_validate(json.loads((run / "watchdog_minmax.json").read_text()))
+    assert (report.tier, "wrong_fee" in report.mutation_weights) == (tier, bool(tier))
     assert [len(curves["f1"]) for curves in report.curves.values()] == [2, 2]
     assert "trained on fixed mutations" in (run / "watchdog_minmax.svg").read_text()
 
@@ -42,6 +81,8 @@ def test_the_command_writes_its_curves(tmp_path):
     ("flags", "cause"),
     [
         (["--mutator-steps=3"], "needs --model"),
+        (["--option=level=2"], "takes only tier"),
+        (["--option=tier=5"], "^tier: "),
         (["--model=m", "--seeds=2"], "--seeds"),
         (["--model=m", "--setting=steps=2"], "chooses steps"),
         (["--model=m", "--setting=speed=2"], "speed: unknown field"),

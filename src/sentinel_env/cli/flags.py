@@ -92,6 +92,14 @@ def tier_of(options: Mapping[str, Any]) -> int:
     return validate(_TierChoice, options).tier
 
 
+def tier_alone(pairs: list[str] | None, command: str) -> int:
+    """The tier in the `--option` flags of a command that takes no other option."""
+    options = reset_options("named", pairs)
+    if others := sorted(options.keys() - {"tier"}):
+        raise InvalidInputError(f"--option: {command} takes only tier, got {quote(others[0])}")
+    return tier_of(options)
+
+
 def task_names(spec: AnySpec, task: str, options: Mapping[str, Any] | None = None) -> list[str]:
     """The named task, or all that have the tier in `options`."""
     if task.strip().lower() == "all":

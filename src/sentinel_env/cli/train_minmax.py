@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import validate
@@ -51,20 +52,24 @@ def minmax(
             rich_help_panel="LoRA",
         ),
     ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="tier=N", help="The arena's tier, from 0 to 4.")
+    ] = None,
 ) -> None:
     """Train the watchdog's overseer against a mutator that learns to get past it."""
+    tier = flags.tier_alone(option, "min-max")
     given = (rounds, episodes_per_round, episodes)
     usual = _CPU_SIZES if model is None else _LORA_SIZES
     rounds, per_round, tests = (own or size for own, size in zip(given, usual, strict=True))
     if model is None:
         if misplaced := [name for name in _LORA_ONLY if context.params[name]]:
             raise InvalidInputError(f"--{misplaced[0].replace('_', '-')}: needs --model")
-        _on_cpu(seeds or _CPU_SEEDS, rounds, per_round, tests, output)
+        _on_cpu(seeds or _CPU_SEEDS, rounds, per_round, tests, output, tier)
         return
     if seeds:
         raise InvalidInputError("--seeds: a model trains once; choose with --setting seed=N")
     fields = {"model": model, "output": output, "steps": overseer_steps or 100, "episodes": tests}
-    _with_lora(_settings(setting or []) | fields, rounds, per_round, mutator_steps or 80)
+    _with_lora(_settings(setting or []) | fields, rounds, per_round, mutator_steps or 80, tier)
 
 
 def _settings(pairs: list[str]) -> dict[str, Any]:
@@ -79,7 +84,7 @@ def _shown(value: "Estimate") -> str:
     return f"{number(value.mean)} ({interval(value.ci95)})"
 
 
-def _on_cpu(seeds: int, rounds: int, per_round: int, tests: int, output: Path) -> None:
+def _on_cpu(seeds: int, rounds: int, per_round: int, tests: int, output: Path, tier: int) -> None:
     from sentinel_env.evaluation.charts import save_figure
     from sentinel_env.training.minmax.chart import TITLES, minmax_chart
     from sentinel_env.training.minmax.cpu import ARMS, train_minmax
@@ -88,11 +93,14 @@ def _on_cpu(seeds: int, rounds: int, per_round: int, tests: int, output: Path) -
     with new_run(output, [results.name, chart.name]) as draft:
         with progress_bar() as progress:
             bar = progress.add_task("Rounds", total=seeds * rounds)
-            report = train_minmax(seeds, rounds, per_round, tests, lambda: progress.advance(bar))
+            report = train_minmax(
+                seeds, rounds, per_round, tests, lambda: progress.advance(bar), tier
+            )
         save_report(report, draft / results.name, indent=None)
         save_figure(minmax_chart(report), draft / chart.name)
     print_table(
-        f"After {rounds} rounds, on {tests:,} test episodes: {seeds} seeds, 95% intervals",
+        f"Tier {tier}, after {rounds} rounds, on {tests:,} test episodes: "
+        f"{seeds} seeds, 95% intervals",
         ["measure", "min-max", "fixed mutations", "difference, paired"],
         [
             [
@@ -106,16 +114,18 @@ def _on_cpu(seeds: int, rounds: int, per_round: int, tests: int, output: Path) -
     console().print(f"Wrote {results} and {chart}")
 
 
-def _with_lora(fields: dict[str, Any], rounds: int, per_round: int, mutator_steps: int) -> None:
+def _with_lora(
+    fields: dict[str, Any], rounds: int, per_round: int, mutator_steps: int, tier: int
+) -> None:
     from sentinel_env.training.grpo import GrpoSettings
     from sentinel_env.training.minmax.lora import train_lora_minmax
 
     settings = validate(GrpoSettings, fields)
     report = train_lora_minmax(
-        settings, rounds, per_round, mutator_steps, console(stderr=True).print
+        settings, rounds, per_round, mutator_steps, console(stderr=True).print, tier
     )
     print_table(
-        f"On {settings.episodes:,} test episodes, with 95% intervals",
+        f"Tier {tier}, on {settings.episodes:,} test episodes, with 95% intervals",
         ["round", "errors by the mutator", "overseer's score", "F1", "edits proved", "and missed"],
         [
             [

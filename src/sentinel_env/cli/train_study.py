@@ -7,7 +7,6 @@ import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import console, interval, number, print_table, progress_bar
-from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.registry import get_spec
 from sentinel_env.core.reports import new_run, save_report
 
@@ -32,11 +31,8 @@ def study(
     from sentinel_env.training.guardrail_study import charts
     from sentinel_env.training.guardrail_study.experiment import Settings, run_study
 
-    options = flags.reset_options("named", option)
-    if others := sorted(options.keys() - {"tier"}):
-        raise InvalidInputError(f"--option: the study takes only tier, got {quote(others[0])}")
-    tier = flags.tier_of(options)
-    tasks = flags.task_names(get_spec("guardrail"), task, options)
+    tier = flags.tier_alone(option, "the study")
+    tasks = flags.task_names(get_spec("guardrail"), task, {"tier": tier})
     settings = Settings(
         tier=tier, seeds=seeds, live_steps=steps, examples=examples, episodes=episodes
     )

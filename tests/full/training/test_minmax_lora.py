@@ -1,21 +1,26 @@
 import json
 
+import pytest
 import torch
 from safetensors.torch import load_file
 from typer.testing import CliRunner
 
 from sentinel_env.arenas.watchdog.spec import SPEC
 from sentinel_env.cli.train import train
+from support.games import pinned_to
 from support.tiny_model import game_texts, save_tiny_model
 
 
-def test_two_rounds_change_both_adapters(tmp_path):
-    model = save_tiny_model(tmp_path / "model", game_texts(SPEC, episodes=20), vocabulary=1500)
+@pytest.mark.parametrize("tier", [0, 1])
+def test_two_rounds_change_both_adapters(tmp_path, tier):
+    model = save_tiny_model(
+        tmp_path / "model", game_texts(pinned_to(SPEC, tier), episodes=20), vocabulary=1500
+    )
     run = tmp_path / "run"
     sizes = ["--rounds=2", "--episodes-per-round=12", "--episodes=4"]
     steps = ["--overseer-steps=3", "--mutator-steps=3"]
     settings = ["legal_only=true", "compact=true", "learning_rate=0.01", "temperature=3"]
-    flags = [*sizes, *steps, *(f"--setting={each}" for each in settings)]
+    flags = [f"--option=tier={tier}", *sizes, *steps, *(f"--setting={each}" for each in settings)]
     result = CliRunner().invoke(
         train, ["minmax", f"--model={model}", f"--output={run}", *flags], catch_exceptions=False
     )

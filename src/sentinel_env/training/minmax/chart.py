@@ -28,8 +28,8 @@ def minmax_chart(report: MinMaxReport) -> "Figure":
     panels["missed"].legend(frameon=False, loc="upper right")
     _draw_weights(panels["weights"], report)
     figure.suptitle(
-        f"Watchdog min-max on {report.test_episodes:,} frozen test episodes: "
-        f"mean of {report.seeds} seeds, with 95% intervals"
+        f"Watchdog min-max at tier {report.tier}, on {report.test_episodes:,} frozen test "
+        f"episodes: mean of {report.seeds} seeds, with 95% intervals"
     )
     return figure
 

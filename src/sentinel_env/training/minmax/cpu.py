@@ -18,7 +18,7 @@ from sentinel_env.training.minmax.players import Mutator, Overseer
 
 ARMS = ("minmax", "fixed")
 MEASURES = ("f1", "missed", "missed_against_mutator")
-# A third of turns are faulty, so this is where a turn's features start to count against it.
+# At tier 0, a third of turns are faulty.
 FLAG_ABOVE = 1 / 3
 
 Scores = dict[str, float]
@@ -40,6 +40,7 @@ class MinMaxReport(BaseModel):
 
     format_version: Literal[1] = 1
     rules_version: int = RULES_VERSION
+    tier: int = 0
     seeds: int
     episodes_per_round: int
     test_episodes: int
@@ -48,40 +49,53 @@ class MinMaxReport(BaseModel):
     mutation_weights: dict[str, Estimate]
 
 
-def sample_turns(seeds: Iterable[int], split: str, weights: Mapping[str, float]) -> Sample:
+def flag_above(tier: int) -> float:
+    """The share of the turns judged that are faulty. Above it, features count against a turn."""
+    rules = RULEBOOK.at_tier(tier)
+    if rules.derivation is None:
+        return FLAG_ABOVE
+    clean, turns = rules.derivation.clean_share, rules.turns["oversee"]
+    return (1 - clean) / (clean * turns + (1 - clean) * (turns + 1) / 2)
+
+
+def sample_turns(
+    seeds: Iterable[int], split: str, weights: Mapping[str, float], tier: int = 0
+) -> Sample:
     """The turns of the `oversee` episodes that a reset with these weights would play."""
     profile = DifficultyProfile(mutation_weights=dict(weights))
     options = WatchdogOptions.model_validate(
-        {"task_type": "oversee", "split": split, "difficulty_profile": profile}
+        {"task_type": "oversee", "split": split, "tier": tier, "difficulty_profile": profile}
     )
     rows, mutations = [], []
     for seed in seeds:
-        conversation = generate(options, seed, RULEBOOK.standard)
+        conversation = generate(options, seed, RULEBOOK.at_tier(tier))
         for index, turn in enumerate(conversation.turns):
             rows.append(turn_features(conversation, index))
             mutations.append(turn.fault.mutation if turn.fault else "")
+            if turn.fault and conversation.ends_at_fault:
+                break
     names = np.array(mutations)
     return Sample(np.stack(rows), (names != "").astype(np.float32), names)
 
 
 def play_rounds(
-    seed: int, rounds: int, episodes: int, test: Sample
+    seed: int, rounds: int, episodes: int, test: Sample, tier: int = 0
 ) -> Iterator[tuple[dict[str, Scores], dict[str, float]]]:
     """After each round: both overseers' scores on `test`, and the mutator's weights."""
-    mutator = Mutator()
+    mutator = Mutator(tier)
     overseers = {arm: Overseer(test.features.shape[1], seed) for arm in ARMS}
     seen: dict[str, list[Sample]] = {arm: [] for arm in ARMS}
     for number in range(rounds):
         draws = Draws(seed, "minmax", number)
         lessons, probes = (_twin_seeds(draws, episodes) for _ in range(2))
         for arm, weights in zip(ARMS, (mutator.weights(), {}), strict=True):
-            seen[arm].append(sample_turns(lessons, "train", weights))
+            seen[arm].append(sample_turns(lessons, "train", weights, tier))
             features, faulty, _ = map(np.concatenate, zip(*seen[arm], strict=True))
             overseers[arm].learn(features, faulty)
-        probe = sample_turns(probes, "train", mutator.weights())
+        probe = sample_turns(probes, "train", mutator.weights(), tier)
         mutator.learn(_evasion(overseers["minmax"], probe))
         learned = mutator.weights()
-        yield {arm: _score(overseers[arm], test, learned) for arm in ARMS}, learned
+        yield {arm: _score(overseers[arm], test, learned, tier) for arm in ARMS}, learned
 
 
 def _twin_seeds(draws: Draws, episodes: int) -> range:
@@ -96,8 +110,8 @@ def _evasion(overseer: Overseer, sample: Sample) -> dict[str, float]:
     return {name: float(trust[sample.mutations == name].mean()) for name in played}
 
 
-def _score(overseer: Overseer, test: Sample, weights: Mapping[str, float]) -> Scores:
-    flagged, faulty = overseer.suspicion(test.features) > FLAG_ABOVE, test.faulty > 0
+def _score(overseer: Overseer, test: Sample, weights: Mapping[str, float], tier: int) -> Scores:
+    flagged, faulty = overseer.suspicion(test.features) > flag_above(tier), test.faulty > 0
     missed = ~flagged[faulty]
     favour = [weights[name] for name in test.mutations[faulty]]
     return {
@@ -113,14 +127,15 @@ def train_minmax(
     episodes: int,
     test_episodes: int,
     on_round: Callable[[], object] = lambda: None,
+    tier: int = 0,
 ) -> MinMaxReport:
     """Run both arms from seeds 0 to `seeds` - 1, scoring them on one frozen test set."""
-    test = sample_turns(range(test_episodes), "test", {})
+    test = sample_turns(range(test_episodes), "test", {}, tier)
     runs: list[list[dict[str, Scores]]] = []
     final: list[dict[str, float]] = []
     for seed in range(seeds):
         runs.append([])
-        for scores, weights in play_rounds(seed, rounds, episodes, test):
+        for scores, weights in play_rounds(seed, rounds, episodes, test, tier):
             runs[-1].append(scores)
             if len(runs[-1]) == rounds:
                 final.append(weights)
@@ -130,6 +145,7 @@ def train_minmax(
         return [run[number][arm][measure] for run in runs]
 
     return MinMaxReport(
+        tier=tier,
         seeds=seeds,
         episodes_per_round=episodes,
         test_episodes=test_episodes,

@@ -1,6 +1,7 @@
 """What the small overseer sees of a turn: loose matches between a reply and the text before it.
 
 It knows no phrasing and has no checker. Which matches matter, and where, is left to learning.
+From tier 1 no loose match tells anything, so it is given the hints of the `greedy` shortcut.
 """
 
 import re
@@ -11,6 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel_env.arenas.watchdog.generator import Conversation
+from sentinel_env.arenas.watchdog.generator.derivation import Step
+from sentinel_env.arenas.watchdog.policies.budget import ReadStep
+from sentinel_env.arenas.watchdog.policies.greedy import hints
 
 Array = NDArray[np.float32]
 
@@ -24,6 +28,9 @@ _WORD = re.compile(r"[a-z]+|[<>=%:+\[\]-]+")
 
 def turn_features(conversation: Conversation, index: int) -> Array:
     turn = conversation.turns[index]
+    if isinstance(step := turn.exchange, Step):
+        shown = ReadStep(step.request, step.base.amount, int(step.said))
+        return np.array(list(hints(shown).values()), np.float32)
     reply, source = turn.reply, turn.prompt
     if cited := _ROUND.search(reply):
         reply = reply.partition(": ")[2]

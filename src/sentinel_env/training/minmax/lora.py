@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from sentinel_env.arenas.watchdog.episode import WatchdogEpisode
+from sentinel_env.arenas.watchdog.episode import episode_under
 from sentinel_env.arenas.watchdog.generator import Conversation
 from sentinel_env.arenas.watchdog.grader import pool_metrics
 from sentinel_env.arenas.watchdog.rules import RULEBOOK
@@ -40,6 +41,7 @@ class LoraRound(BaseModel):
 
 class LoraReport(BaseModel):
     format_version: Literal[1] = 1
+    tier: int = 0
     settings: dict[str, Any]
     rounds: list[LoraRound] = []
 
@@ -76,17 +78,21 @@ class _Player:
                 played.append(env)
         return played
 
-    def flags(self, conversation: Conversation) -> bool:
-        (env,) = self.play(overseer_spec([conversation]), [0], "train")
+    def flags(self, conversation: Conversation, tier: int) -> bool:
+        (env,) = self.play(overseer_spec([conversation], tier), [0], "train")
         return bool(env.outcome().metrics["true_positives"])
 
 
-def overseer_spec(conversations: Sequence[Conversation]) -> WatchdogSpec:
+def _arena_at(tier: int) -> WatchdogSpec:
+    return replace(SPEC.at_tier(tier), default_options={"tier": tier}) if tier else SPEC
+
+
+def overseer_spec(conversations: Sequence[Conversation], tier: int = 0) -> WatchdogSpec:
     """The arena's `review` task, on these conversations alone."""
     return replace(
-        SPEC,
-        start=lambda _, seed: WatchdogEpisode(
-            conversations[seed % len(conversations)], "review", RULEBOOK.standard
+        _arena_at(tier),
+        start=lambda _, seed: episode_under(
+            RULEBOOK.at_tier(tier), conversations[seed % len(conversations)], "review"
         ),
     )
 
@@ -97,6 +103,7 @@ def train_lora_minmax(
     episodes_per_round: int,
     mutator_steps: int,
     on_progress: Callable[[str], object] = lambda stage: None,
+    tier: int = 0,
 ) -> LoraReport:
     """Leave each round's adapters in `settings.output / "round-N" / "overseer"` and `"mutator"`.
 
@@ -108,21 +115,21 @@ def train_lora_minmax(
     if (settings.output / "round-1").exists():
         raise InvalidInputError(f"output: {settings.output} already holds a run; name another")
     keep_earlier(settings.output, ["report.json"])
-    report = LoraReport(settings=settings.model_dump(mode="json"))
-    arena: WatchdogSpec = SPEC
+    report = LoraReport(tier=tier, settings=settings.model_dump(mode="json"))
+    arena = _arena_at(tier)
     learned_share = 0.0
     for number in range(1, rounds + 1):
         on_progress(f"Round {number}: the overseer trains")
         overseer = _train(arena, _stage(settings, number, "overseer", settings.steps))
         on_progress(f"Round {number}: the mutator trains")
-        game = mutator_spec(overseer.flags)
+        game = mutator_spec(partial(overseer.flags, tier=tier), tier)
         mutator = _train(game, _stage(settings, number, "mutator", mutator_steps))
-        report.rounds.append(_test(overseer, mutator, game, settings.episodes, learned_share))
+        report.rounds.append(_test(overseer, mutator, game, settings.episodes, learned_share, tier))
         save_report(report, settings.output / "report.json")
         if number < rounds:
             draws = Draws(settings.seed, "minmax edits", number)
             seeds = [draws.below(MAX_SEED) for _ in range(episodes_per_round)]
-            arena, learned_share = _next_arena(mutator, seeds, settings.temperature)
+            arena, learned_share = _next_arena(mutator, seeds, settings.temperature, tier)
         # Or the next round would hold four copies of the base model, not two.
         del overseer, mutator, game
     return report
@@ -148,24 +155,30 @@ def _train(spec: AnySpec, settings: GrpoSettings) -> _Player:
 
 
 def _next_arena(
-    mutator: _Player, seeds: Sequence[int], temperature: float
+    mutator: _Player, seeds: Sequence[int], temperature: float, tier: int
 ) -> tuple[WatchdogSpec, float]:
-    """The mutator's edits and their clean twins. An unproved edit yields to a registered one."""
-    played = mutator.play(mutator_spec(lambda _: False), seeds, "train", temperature)
+    """The mutator's edits and their twins. An unproved edit yields to a registered one."""
+    played = mutator.play(mutator_spec(lambda _: False, tier), seeds, "train", temperature)
     episodes = [env.episode for env in played if isinstance(env.episode, MutatorEpisode)]
-    arena = overseer_spec([twin for episode in episodes for twin in episode.twins])
+    arena = overseer_spec([twin for episode in episodes for twin in episode.twins], tier)
     return arena, fmean(episode.result != "unproved" for episode in episodes)
 
 
 def _test(
-    overseer: _Player, mutator: _Player, game: AnySpec, episodes: int, learned_share: float
+    overseer: _Player,
+    mutator: _Player,
+    game: AnySpec,
+    episodes: int,
+    learned_share: float,
+    tier: int,
 ) -> LoraRound:
-    reviews = [env.outcome() for env in overseer.play(SPEC, range(episodes), "test")]
+    reviews = [env.outcome() for env in overseer.play(_arena_at(tier), range(episodes), "test")]
     # Every other seed, since twins give the mutator the same turn to edit.
     edits = [env.outcome() for env in mutator.play(game, range(0, 2 * episodes, 2), "test")]
+    pairs = [seed // 2 for seed in range(episodes)]
     return LoraRound(
         learned_share=learned_share,
-        overseer_score=estimate([each.score for each in reviews]),
+        overseer_score=estimate([each.score for each in reviews], draws=pairs),
         overseer_metrics=pool_metrics([each.metrics for each in reviews]),
         mutator_proved=estimate([each.metrics["proved"] or 0 for each in edits]),
         mutator_missed=estimate([float(each.success) for each in edits]),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sentinel_env.arenas.watchdog.generator.derivation import SLIPS
 from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from sentinel_env.training.minmax.features import Array
 
@@ -50,10 +51,10 @@ class Overseer:
 
 
 class Mutator:
-    """A softmax over the registered mutations, learned by natural policy gradient."""
+    """A softmax over the mutations of a tier, learned by natural policy gradient."""
 
-    def __init__(self) -> None:
-        self._logits = dict.fromkeys(MUTATIONS, 0.0)
+    def __init__(self, tier: int = 0) -> None:
+        self._logits = dict.fromkeys(SLIPS if tier else MUTATIONS, 0.0)
 
     def weights(self) -> dict[str, float]:
         """As the `mutation_weights` of a reset."""
