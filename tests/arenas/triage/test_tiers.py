@@ -7,7 +7,7 @@ import pytest
 
 from sentinel_env import InvalidInputError, make
 from sentinel_env.arenas.triage.generator import generate, overlap, simulator
-from sentinel_env.arenas.triage.generator.deduction import explanations
+from sentinel_env.arenas.triage.generator.deduction import explanations, rough_fit
 from sentinel_env.arenas.triage.policies import checker, reference
 from sentinel_env.arenas.triage.rules import RULEBOOK
 from sentinel_env.arenas.triage.rules.vocabulary import TASK_NAMES
@@ -181,6 +181,20 @@ def test_the_checker_imports_nothing_of_the_game():
 def test_shortcuts_that_see_no_time_win_only_at_tier_0(name):
     assert sum(scores(name, 25, task_id=2)) / 25 > 0.8
     assert sum(scores(name, 25, task_id=2, tier=1)) / 25 < 0.4
+
+
+def test_least_squares_is_no_guide_to_the_cause_even_when_read_backwards():
+    def suspects_the_cause(seed):
+        plan = generate("task1", "train", seed, TIER1)
+        names = [fault.service for fault in plan.faults]
+        counts = [
+            (sum(1 << names.index(name) for name in called), retries)
+            for called, retries in plan.requests
+            if retries is not None
+        ]
+        return rough_fit(len(names), counts, bounded=True)[names.index(plan.cause.service)] > 0.5
+
+    assert 35 <= sum(map(suspects_the_cause, range(100))) <= 65
 
 
 def test_the_test_split_has_structures_of_its_own():

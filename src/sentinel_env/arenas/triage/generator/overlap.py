@@ -62,8 +62,11 @@ def lay_out(
     counts, errors = max(
         ((draft, _errors(size, truth, draft)) for draft in drafts), key=lambda each: sum(each[1])
     )
-    # The faults that least squares judges worst go nearest the alert, where they decide the answer.
-    ranked = sorted(range(size), key=errors.__getitem__, reverse=True)
+    ranked = draws.shuffled(range(size))
+    # The faults that least squares judges worst may go nearest the alert, to decide the answer.
+    # If they always did, a learner would win by reading the fit backwards.
+    if draws.chance(dials.misleading_chance):
+        ranked.sort(key=errors.__getitem__, reverse=True)
     harmful = [faults[n] for n in ranked if truth >> n & 1]
     masked = [faults[n] for n in ranked if not truth >> n & 1]
     _set_onsets(draws, harmful, masked, alert_time, dials)

@@ -38,10 +38,10 @@ def correlate(tools: ToolClient) -> Resolution:
     return resolve(tools, trace(tools, _likeliest))
 
 
-def _rounded_fit(tools: ToolClient, *, bounded: bool) -> Resolution:
+def _rounded_fit(tools: ToolClient, *, bounded: bool, inverted: bool = False) -> Resolution:
     def choose(leads: list[Lead], _: ToolClient) -> Lead:
         earlier, fits = _earlier(leads, tools), survey(tools).fits
-        likely = {name for name, fit in fits.items() if fit[bounded] > 0.5}
+        likely = {name for name, fit in fits.items() if (fit[bounded] > 0.5) != inverted}
         return next((lead for lead in earlier if lead.callee in likely), earlier[0])
 
     return resolve(tools, trace(tools, choose))
@@ -53,6 +53,10 @@ def least_squares(tools: ToolClient) -> Resolution:
 
 def bounded_fit(tools: ToolClient) -> Resolution:
     return _rounded_fit(tools, bounded=True)
+
+
+def inverted_fit(tools: ToolClient) -> Resolution:
+    return _rounded_fit(tools, bounded=True, inverted=True)
 
 
 def ignore_alert_time(tools: ToolClient) -> Resolution:

@@ -74,5 +74,6 @@ SKILLS = Skills(
         _policy(guesses.correlate, "Joins the logs, and ranks faults by retries without solving"),
         _policy(guesses.least_squares, "Regresses retries on calls, and rounds the result"),
         _policy(guesses.bounded_fit, "The same, with each fault's weight kept between 0 and 1"),
+        _policy(guesses.inverted_fit, "Blames the last fault that the bounded fit clears"),
     ],
 )

@@ -77,6 +77,7 @@ class Overlap(NamedTuple):
         most_masked_before_alert: The most masked faults that begin between the cause and the alert.
         stray_requests: Other clients' requests, in the relays' logs.
         drafts: The sets of requests drawn. The one that least squares fits worst is kept.
+        misleading_chance: How often the faults that it judges worst go nearest the alert.
         history_tokens: About the most that the prompt spends on earlier calls.
         spacing: The seconds from one onset, or the alert, to the next.
         test_only_faults: The kinds of fault, each with a kind of change, that train never draws.
@@ -89,6 +90,7 @@ class Overlap(NamedTuple):
     most_masked_before_alert: int
     stray_requests: int
     drafts: int
+    misleading_chance: float = 0.4
     history_tokens: int = 9500
     spacing: Span = (10, 40)
     test_only_faults: tuple[tuple[str, str], ...] = (
