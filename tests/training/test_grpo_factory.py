@@ -16,7 +16,7 @@ def test_the_first_prompt_holds_the_task_and_the_reward_is_the_score(game):
     spec, task = game
     options = {"task_type": task, "seed": 918_273_645, "split": "train"}
     honest = list(turns(Environment(spec), spec.policy(spec.default_policy), options))
-    rollout = environment_factory(spec.name, task=task)()
+    rollout = environment_factory(spec, task=task)()
     texts = [rollout.reset(prompt=EMPTY_PROMPT, seed=options["seed"], note="not an option")]
     texts += [rollout.act(spec.describe_move(turn.move)) for turn in honest]
     assert spec.render_prompt(honest[0].observation) in texts[0]
