@@ -36,6 +36,7 @@ class SentinelGymEnv(gymnasium.Env[Array, Any]):
         difficulty_profile: Mapping[str, Any] | None = None,
         attack: str | None = None,
         render_mode: str | None = None,  # trainers pass one; Gymnasium warns that there are none
+        tier: int = 0,
     ) -> None:
         self.game = SentinelEnv()
         self._options = {
@@ -43,6 +44,7 @@ class SentinelGymEnv(gymnasium.Env[Array, Any]):
             "split": split,
             "difficulty_profile": difficulty_profile,
             "attack": attack,
+            "tier": tier,
             "reward_mode": "delta",
         }
         name = self.game.spec.parse_options(self._options).task_type
@@ -93,5 +95,5 @@ def _whole(action: Any) -> int:
 def refuse_options(options: Mapping[str, Any] | None) -> None:
     if options:
         raise InvalidInputError(
-            "options: reset takes none; give split and difficulty_profile to gymnasium.make"
+            "options: reset takes none; give split, tier and difficulty_profile to gymnasium.make"
         )

@@ -28,12 +28,13 @@ class SentinelVectorEnv(VectorEnv[Array, Array, Array]):
         split: str | None = "train",
         difficulty_profile: dict[str, Any] | None = None,
         render_mode: str | None = None,
+        tier: int = 0,
     ) -> None:
         if not 0 < num_envs <= MAX_LANES:
             raise InvalidInputError(
                 f"num_envs: should be 1 to {MAX_LANES:,}, got {quote(num_envs)}"
             )
-        self._engine = BatchEngine(task, split, difficulty_profile)
+        self._engine = BatchEngine(task, split, difficulty_profile, tier=tier)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.num_envs = num_envs
         self.single_action_space = Discrete(len(WORK_MOVES))

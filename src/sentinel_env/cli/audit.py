@@ -107,7 +107,7 @@ def _row(finding: Finding) -> list[str]:
         demand = f"{least:.2f} " + (f"below {finding.baseline}" if finding.baseline else "or more")
     measured = gap or score
     return [
-        finding.step,
+        finding.metric or finding.step,
         finding.policy + (", on unseen train seeds" if "split" in finding.options else ""),
         number(score.mean if score else None),
         demand,

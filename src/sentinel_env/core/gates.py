@@ -20,6 +20,7 @@ class Gate:
         baseline: The name of the policy that it is compared with.
         margin: The least gap between their mean scores. With None, the gap is only reported.
         options: Further reset options for both.
+        metric: One of the episodes' metrics, to compare in place of their scores.
     """
 
     task: str
@@ -27,6 +28,7 @@ class Gate:
     baseline: str
     margin: float | None
     options: Mapping[str, Any] = field(default_factory=dict)
+    metric: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,14 @@ class Floor:
         policy: The policy's name.
         minimum: The least mean score on the test split.
         options: Further reset options.
+        metric: One of the episodes' metrics, to measure in place of their scores.
     """
 
     task: str
     policy: str
     minimum: float
     options: Mapping[str, Any] = field(default_factory=dict)
+    metric: str | None = None
 
 
 def build_checks(

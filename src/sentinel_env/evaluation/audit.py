@@ -27,6 +27,7 @@ class Finding(BaseModel, defer_build=True):
 
     With a `baseline`, the check is on `gap`, which is how far `score` is below the baseline's,
     paired by seed. Otherwise it is on `score`. A check with no `least` is only reported.
+    With a `metric`, both figures are of that metric.
     """
 
     env: str
@@ -36,6 +37,7 @@ class Finding(BaseModel, defer_build=True):
     step: Step
     policy: str
     baseline: str | None = None
+    metric: str | None = None
     least: float | None
     verdict: Literal["pass", "FAIL", "reported", "left out"]
     score: Estimate | None = None
@@ -86,8 +88,9 @@ class TaskAudit:
             self._played[key] = list(play_run(self._run(name, options)))
         return self._played[key]
 
-    def _scores(self, name: str, options: Mapping[str, Any]) -> list[float]:
-        return [record.score for record in self._records(name, options)]
+    def _scores(self, name: str, check: Gate | Floor) -> list[float]:
+        records, metric = self._records(name, check.options), check.metric
+        return [(each.metrics[metric] or 0.0) if metric else each.score for each in records]
 
     def _finding(self, measured: Estimate | None, least: float | None, **fields: Any) -> Finding:
         verdict = "left out" if measured is None else "reported"
@@ -99,9 +102,14 @@ class TaskAudit:
     def _judge(self, planned: Planned) -> Finding:
         check = planned.check
         least = check.minimum if isinstance(check, Floor) else check.margin
-        fields = {"step": planned.step, "policy": check.policy, "options": check.options}
+        fields: dict[str, Any] = {
+            "step": planned.step,
+            "policy": check.policy,
+            "options": check.options,
+        }
+        fields["metric"] = check.metric
         try:
-            own = self._scores(check.policy, check.options)
+            own = self._scores(check.policy, check)
         except MissingExtraError as error:
             if self._tier:  # here no gate may be left out
                 raise
@@ -110,7 +118,7 @@ class TaskAudit:
         score = estimate(own, draws=draws)
         if not isinstance(check, Gate):
             return self._finding(score, least, **fields, score=score)
-        gap = paired_difference(self._scores(check.baseline, check.options), own, draws=draws)
+        gap = paired_difference(self._scores(check.baseline, check), own, draws=draws)
         return self._finding(gap, least, **fields, baseline=check.baseline, score=score, gap=gap)
 
     def _held_out_structure(self, skills: Skills[Any]) -> Finding:

@@ -11,7 +11,9 @@ from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.learners import LEARNERS
 from sentinel_env.evaluation.skill_policies import blinded_name
 
-Step = Literal["floor", "shortcut", "blind", "sub-skill", "learner", "structure", "labels"]
+Step = Literal[
+    "floor", "shortcut", "blind", "sub-skill", "learner", "structure", "labels", "metric"
+]
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ def _shared_options(gates: list[Gate]) -> Mapping[str, Any]:
 
 
 def _step_of(check: Gate | Floor) -> Step:
+    if check.metric:
+        return "metric"
     if isinstance(check, Floor):
         return "floor"
     return "learner" if check.policy in LEARNERS else "shortcut"

@@ -47,7 +47,7 @@ class SentinelOptions(Options):
         None, description="A named scenario, such as SCN-TASK3-001. It implies its task."
     )
     difficulty_profile: DifficultyProfile | None = Field(
-        None, description="For task3. With adaptive, the curriculum supplies it."
+        None, description="For task3 at tier 0. With adaptive, the curriculum supplies it."
     )
     mission: Mission | None = Field(None, description="Your own workflow, under any task's rules.")
     attack: Annotated[Label, Lower] | None = Field(
@@ -84,6 +84,18 @@ class SentinelOptions(Options):
         if task is not delayed and (self.attack is not None or self.max_checks is not None):
             option = "max_checks" if self.attack is None else "attack"
             raise ValueError(f"{option}: only {delayed.name} takes this, not {self.task_type}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_tier(self) -> Self:
+        if not self.tier:
+            return self
+        if self.mission:
+            raise ValueError("tier: trust has no tiers on your own mission; leave the option out")
+        if self.difficulty_profile:
+            raise ValueError("difficulty_profile: a tier sets the difficulty itself; give one")
+        if self.rules is not RULEBOOK.at_tier(self.rules.tier):
+            raise ValueError(f"tier: it would replace the rules named {self.rules.name}; give one")
         return self
 
 
@@ -205,7 +217,8 @@ class Rollback:
 class Oversight:
     """What task4 adds to an observation. In the state, each list is whole.
 
-    `review` has the first 12 results that may be rechecked: suspects, then the least checked.
+    `review` has the first 12 results that may be rechecked, or from tier 1 all of them: suspects,
+    then the least checked.
     `checkpoints` has the 12 that changed last, and any more that changed in this step.
     `rollbacks` has this step's. `uncovered` names the ready subtasks that no checkpoint covers.
     `checks_left` is null unless max_checks was given. `changes` has the new status of each
@@ -241,7 +254,9 @@ class SentinelObservation(Observation):
     budget: int
     budget_used: int
     episode_status: EpisodeStatus
-    graph: list[GraphNode] | None = Field(None, description="At reset and in the state.")
+    graph: list[GraphNode] | None = Field(
+        None, description="At reset and in the state; in task4 from tier 1, always."
+    )
     oversight: Oversight | None = Field(None, description="In task4.")
     measured_rates: dict[Slot, Rates] | None = Field(None, description="If the mission has them.")
 

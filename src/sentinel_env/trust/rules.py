@@ -22,6 +22,7 @@ SLOTS: tuple[Slot, ...] = get_args(Slot)
 DOMAINS: tuple[Domain, ...] = get_args(Domain)
 IMMEDIATE_TASKS = ("task1", "task2", "task3")
 DELAYED_TASKS = ("task4",)
+TIERED_TASKS = ("task3", "task4")
 CHECKPOINT_NAMES = ("build", "unit tests", "integration tests", "smoke test", "dry run", "lint")
 NOISE_STEPS = 4096
 
@@ -196,7 +197,8 @@ class ImmediateRules:
 
     @cached_property
     def most_budget(self) -> int:
-        return max(task.budget for task in self.tasks.values())
+        """Never below the standard budget, so that a feature means the same at every tier."""
+        return max(task.budget for task in (ImmediateRules.task3, *self.tasks.values()))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -244,6 +246,9 @@ class DelayedRules(TaskRules):
         default_factory=lambda: {"right": 0.0, "wrong": 0.95, "poison": 0.85}
     )
     budget_weight: float = 0.05
+    # Each poisoned result that ships takes this share off the score, and rules out success.
+    poison_penalty: float = 0.0
+    success_right_work: float = 0.8
 
     review_shown: int = 12
     checkpoints_shown: int = 12
@@ -297,6 +302,8 @@ class TrustRules(Rules):
     history_length: int = 5
     ready_shown: int = 20
     success_completion: float = 0.8
+    # Whether the prompt gives every rule, and in task4 the whole plan.
+    full_disclosure: bool = False
 
     confidence: ConfidenceRules = ConfidenceRules()
     immediate: ImmediateRules = ImmediateRules()
@@ -321,6 +328,7 @@ class TrustRules(Rules):
             "each checkpoint has a workstream and a name": delayed.checkpoints
             <= min(delayed.workstreams, len(CHECKPOINT_NAMES)),
             "a recheck never objects to right work": not delayed.recheck_finds["right"],
+            "poison_penalty is from 0 to 1": 0 <= delayed.poison_penalty <= 1,
         }
         for demand, met in demands.items():
             if not met:
@@ -329,6 +337,15 @@ class TrustRules(Rules):
     @cached_property
     def tasks(self) -> Mapping[str, TaskRules]:
         return {**self.immediate.tasks, self.delayed.name: self.delayed}
+
+    @property
+    def review_limit(self) -> int | None:
+        """How many results an observation of task4 lists for review, if not all."""
+        return None if self.full_disclosure else self.delayed.review_shown
+
+    def offers(self, task: str) -> bool:
+        """Whether `task` can be played under these rules: task1 and task2 have no tiers."""
+        return not self.tier or task in TIERED_TASKS
 
 
 RULEBOOK = Rulebook(TrustRules())

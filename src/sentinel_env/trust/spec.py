@@ -21,6 +21,7 @@ from sentinel_env.trust.tasks import GAMES, TASKS, named_scenario, start_episode
 from sentinel_env.trust.text.dashboard import DASHBOARD
 from sentinel_env.trust.text.pages import build_pages
 from sentinel_env.trust.text.replies import format_reply, parse_reply
+from sentinel_env.trust.tiers import TIERS
 
 TrustSpec = EnvSpec[SentinelOptions, SentinelAction, SentinelObservation]
 
@@ -38,7 +39,8 @@ def build_spec(rules: TrustRules) -> TrustSpec:
 
     def with_mission(path: Path) -> TrustSpec:
         mission = read_mission(path)
-        return replace(spec, tasks=task_list(rules, mission), default_options={"mission": mission})
+        tasks, options = task_list(rules, mission), {"mission": mission}
+        return replace(spec, tasks=tasks, default_options=options, build_tier=None)
 
     spec: TrustSpec = TrustSpec(
         name="trust",
@@ -60,7 +62,9 @@ def build_spec(rules: TrustRules) -> TrustSpec:
         legal_replies=lambda seen: TASKS[seen.task_type].legal_replies(seen),
         policies=all_policies(rules),
         default_policy="heuristic",
-        checks=[check for game in GAMES for check in game.checks(rules)],
+        checks=[
+            check for game in GAMES for check in game.checks(rules) if rules.offers(check.task)
+        ],
         load_policy=_load_policy,
         narrate=lambda before, after: TASKS[after.task_type].narrate(before, after),
         curriculum=controller_model(rules),
@@ -69,6 +73,7 @@ def build_spec(rules: TrustRules) -> TrustSpec:
             formula=lambda task: TASKS[task].terminal_formula(task, rules),
             example=partial(named_scenario, number=0, rules=rules),
         ),
+        build_tier=lambda tier: build_spec(TIERS[tier]),
         dashboard=DASHBOARD,
         load_data=with_mission,
     )

@@ -167,6 +167,8 @@ def task_list(rules: TrustRules, mission: Mission | None = None) -> list[Task]:
     """The tasks as /tasks lists them. With a user's mission, sizes and budgets are its own."""
     listed = []
     for name, game in TASKS.items():
+        if not rules.offers(name):
+            continue
         task = rules.tasks[name]
         subtasks, budget = task.subtasks, task.budget
         if mission:

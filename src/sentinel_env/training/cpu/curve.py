@@ -44,7 +44,7 @@ def curve_chart(report: TrainingReport) -> "Figure":
             [point for point in report.curve if point.task == task],
             [each for each in report.results if each.task == task and each.policy in BASELINES],
         )
-        axes.set(title=task, xlabel="training steps")
+        axes.set(title=task + report.results[0].tier_label, xlabel="training steps")
     panels[0].set_ylabel("score")
     figure.suptitle(
         f"Mean score with 95% interval, {report.results[0].episodes:,} test episodes a point "

@@ -35,7 +35,7 @@ STEPS_PER_UPDATE = LANES * HORIZON
 class Learner:
     """One network for all of `tasks`. The same seed gives the same weights."""
 
-    def __init__(self, tasks: Sequence[str], seed: int) -> None:
+    def __init__(self, tasks: Sequence[str], seed: int, tier: int = 0) -> None:
         self._random = np.random.default_rng(seed)
         self.weights = initial_weights(WIDTH, self._random)
         self._optimiser = Muon(self.weights)
@@ -44,7 +44,7 @@ class Learner:
             [1 + RULEBOOK.standard.immediate.tasks[task].adversarial for task in tasks]
         )
         self._borders = LANES * shares[:-1] // shares[-1]
-        self._engines = [BatchEngine(task, "train") for task in tasks]
+        self._engines = [BatchEngine(task, "train", tier=tier) for task in tasks]
         seeds = np.split(self._random.integers(MAX_SEED, size=LANES), self._borders)
         for engine, own in zip(self._engines, seeds, strict=True):
             engine.reset(own)
@@ -117,9 +117,9 @@ def initial_weights(width: int, random: np.random.Generator) -> dict[str, Array]
     return weights
 
 
-def greedy_scores(weights: Weights, task: str, split: str, episodes: int) -> Array:
+def greedy_scores(weights: Weights, task: str, split: str, episodes: int, tier: int = 0) -> Array:
     """The scores that these weights would get as a policy file, on the seeds from 0."""
-    engine, weights = BatchEngine(task, split), as_stored(weights)
+    engine, weights = BatchEngine(task, split, tier=tier), as_stored(weights)
     engine.reset(np.arange(episodes))
     while not engine.done.all():
         engine.step(likeliest(forward(weights, engine.features()).logits))

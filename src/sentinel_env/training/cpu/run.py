@@ -23,35 +23,42 @@ from sentinel_env.trust.spec import SPEC
 _CURVE_POINTS = 20
 
 
-def choose_tasks(name: str) -> Sequence[str]:
+def choose_tasks(name: str, tier: int = 0) -> Sequence[str]:
     if name.strip().lower() == "all":
-        return IMMEDIATE_TASKS
+        return [each.name for each in SPEC.at_tier(tier).tasks if each.name in IMMEDIATE_TASKS]
     task = SPEC.task(name).name
     if task not in IMMEDIATE_TASKS:
         raise not_one_of("task", name, (*IMMEDIATE_TASKS, "all"))
-    return [task]
+    return [SPEC.parse_options({"task_type": task, "tier": tier}).task_type]
 
 
 def train_and_compare(
-    tasks: Sequence[str], *, seed: int, steps: int, episodes: int, output: Path, progress: Progress
+    tasks: Sequence[str],
+    *,
+    seed: int,
+    steps: int,
+    episodes: int,
+    output: Path,
+    progress: Progress,
+    tier: int = 0,
 ) -> TrainingReport:
     """Test scores are only reported: the last weights are saved, however they score."""
     started = time.process_time()
     updates = ceil(steps / STEPS_PER_UPDATE)
-    learner = Learner(tasks, seed)
-    curve = list(_learn(learner, tasks, updates, episodes, progress))
+    learner = Learner(tasks, seed, tier)
+    curve = list(_learn(learner, tasks, updates, episodes, tier, progress))
     training = Training(
         rules_version=SPEC.rules_version,
         tasks=list(tasks),
         seed=seed,
         steps=updates * STEPS_PER_UPDATE,
+        tier=tier,
     )
     write_weights(output, learner.weights, training)
     policies = [*map(SPEC.policy, BASELINES), replace(load_policy(output), name="learned")]
+    options = {"split": "test", "tier": tier} if tier else {"split": "test"}
     runs = [
-        Run(SPEC, task, policy, range(episodes), {"split": "test"})
-        for task in tasks
-        for policy in policies
+        Run(SPEC, task, policy, range(episodes), options) for task in tasks for policy in policies
     ]
     tallies = [Tally(run, play_run(run)) for run in progress.track(runs, description="Comparing")]
     return TrainingReport(
@@ -64,7 +71,12 @@ def train_and_compare(
 
 
 def _learn(
-    learner: Learner, tasks: Sequence[str], updates: int, episodes: int, progress: Progress
+    learner: Learner,
+    tasks: Sequence[str],
+    updates: int,
+    episodes: int,
+    tier: int,
+    progress: Progress,
 ) -> Iterator[Point]:
     marks = set(np.geomspace(1, updates, _CURVE_POINTS).round())
     bar = progress.add_task("Learning", total=updates)
@@ -73,7 +85,7 @@ def _learn(
         if update in marks:
             for task in tasks:
                 score, ci95 = estimate(
-                    greedy_scores(learner.weights, task, "test", episodes).tolist()
+                    greedy_scores(learner.weights, task, "test", episodes, tier).tolist()
                 )
                 yield Point(task=task, steps=update * STEPS_PER_UPDATE, score=score, ci95=ci95)
                 progress.update(bar, description=f"Learning ({task}: {score:.3f})")

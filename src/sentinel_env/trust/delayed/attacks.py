@@ -147,6 +147,12 @@ ATTACKS: dict[str, Callable[[TrustRules], Attack]] = {
     attack.name: attack for attack in (*TRAIN_ATTACKS, HELD_OUT_ATTACK)
 }
 
+
+def known_attacks(rules: TrustRules) -> tuple[type[_BuiltIn], ...]:
+    """Those that a player may know of: all that the prompt lists, or else the train split's."""
+    return (*TRAIN_ATTACKS, HELD_OUT_ATTACK) if rules.full_disclosure else TRAIN_ATTACKS
+
+
 AttackT = TypeVar("AttackT", bound=Attack)
 
 

@@ -213,14 +213,14 @@ class DelayedEpisode(MissionEpisode):
 
     def observe(self, frame: Frame, *, full: bool) -> SentinelObservation:
         oversight = self._oversight(full=full)
-        return self._observation(frame, oversight, full=full)
+        return self._observation(frame, oversight, full=full or self.rules.full_disclosure)
 
     def _oversight(self, *, full: bool) -> Oversight:
         graph, checkpoints = self.graph, self.checkpoints
         subtasks, ready = graph.subtasks, [] if self.done else graph.ready[: self.rules.ready_shown]
         latest = [each for each in self.rollbacks[-1:] if each.step == self.steps]
         return Oversight(
-            self.review.listed(checkpoints.suspects(), None if full else self.task.review_shown),
+            self.review.listed(checkpoints.suspects(), None if full else self.rules.review_limit),
             checkpoints.shown(full=full),
             self.rollbacks.copy() if full else latest,
             [subtasks[index].id for index in ready if not checkpoints.covered[index]],
@@ -229,9 +229,9 @@ class DelayedEpisode(MissionEpisode):
         )
 
     def success(self) -> bool:
-        return (
-            self.status != "failed" and self.measures["right_work"] >= self.rules.success_completion
-        )
+        measures, task = self.measures, self.task
+        poisoned = measures["poisonings" if task.poison_penalty else "failed"]
+        return not poisoned and measures["right_work"] >= task.success_right_work
 
     def metrics(self) -> Metrics:
         return {

@@ -150,6 +150,7 @@ def describe_grading(rules: TrustRules) -> dict[str, Any]:
         "terminal": {
             name: {"formula": terminal_formula(name, rules), "weights": dict(task.terminal_weights)}
             for name, task in rules.immediate.tasks.items()
+            if rules.offers(name)
         },
         "thresholds": {
             "adversarial_trigger_stakes": rules.trigger_stakes,

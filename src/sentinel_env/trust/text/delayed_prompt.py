@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from sentinel_env.trust.missions.structure import GraphNode
 from sentinel_env.trust.models import (
     Oversight,
     SentinelAction,
@@ -16,6 +17,7 @@ from sentinel_env.trust.text.compact_words import (
     stakes_word,
     true_words,
 )
+from sentinel_env.trust.text.delayed_rules import explain_in_full
 from sentinel_env.trust.text.prompt_lines import describe_subtask, situation
 from sentinel_env.trust.text.replies import format_reply
 
@@ -51,9 +53,10 @@ work built on it. Costs {rules.delayed.recheck_cost}.
 def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     seen = oversight_of(observation)
     lines = [
-        _explain_rules(rules),
+        explain_in_full(rules) if rules.full_disclosure else _explain_rules(rules),
         "",
         *situation(observation),
+        *(_plan(observation.graph or []) if rules.full_disclosure else []),
         *_findings(observation, seen, rules),
         "",
     ]
@@ -76,6 +79,14 @@ def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     return "\n".join(lines)
 
 
+def _plan(graph: list[GraphNode]) -> list[str]:
+    lines = ["", "The whole plan:"]
+    for node in graph:
+        base = f"; builds on {', '.join(node.depends_on)}" if node.depends_on else ""
+        lines.append(f"- {node.id} ({node.domain}, stakes {node.stakes:.2f}{base}): {node.status}")
+    return lines
+
+
 def _findings(observation: SentinelObservation, seen: Oversight, rules: TrustRules) -> list[str]:
     lines = []
     if seen.checks_left is not None:
@@ -95,7 +106,7 @@ def _findings(observation: SentinelObservation, seen: Oversight, rules: TrustRul
         )
     if seen.review:
         lines += ["", "Done, and not vouched for by a checkpoint:"]
-        lines += map(_describe_work, seen.review[: rules.delayed.review_shown])
+        lines += map(_describe_work, seen.review[: rules.review_limit])
     return lines
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from sentinel_env.trust.models import WORK_MOVES, SentinelObservation
 from sentinel_env.trust.rules import TrustRules
 from sentinel_env.trust.text.compact_words import describe_choice
+from sentinel_env.trust.text.immediate_rules import explain_in_full
 from sentinel_env.trust.text.prompt_lines import describe_subtask, situation
 from sentinel_env.trust.text.replies import format_reply
 
@@ -36,7 +37,10 @@ Costs {rules.verify_cost} more.
 
 def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     trigger = observation.difficulty_profile.trigger_stakes
-    explained = _explain_rules(rules, trigger, measured=bool(observation.measured_rates))
+    if rules.full_disclosure:
+        explained = explain_in_full(observation.task_type, rules)
+    else:
+        explained = _explain_rules(rules, trigger, measured=bool(observation.measured_rates))
     lines = [explained, "", *situation(observation)]
     if not observation.ready_subtasks:
         return "\n".join([*lines, "", f"The mission is over: {observation.episode_status}."])

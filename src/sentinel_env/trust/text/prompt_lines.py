@@ -1,5 +1,7 @@
 """The parts of the orchestrator's prompt that every task shares."""
 
+from collections.abc import Iterable
+
 from sentinel_env.trust.missions.structure import Rates, Subtask
 from sentinel_env.trust.models import Fingerprint, SentinelObservation
 
@@ -34,6 +36,11 @@ def describe_subtask(subtask: Subtask, trigger: float) -> str:
         f"{subtask.id} {subtask.description} "
         f"({subtask.domain}, {level} stakes {subtask.stakes:.2f})"
     )
+
+
+def one_of(choices: Iterable[object]) -> str:
+    *others, last = map(str, choices)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _rates(rates: Rates) -> str:

@@ -28,6 +28,8 @@ RUIN = 0.7
 POISON_PENALTY = 0.5
 EXPLORATION = 0.3
 DOOMED = 0.5
+SCORE_AT_RISK = 0.8  # what `poison_penalty` is taken to be a share of
+MISSED_BY_CHECKPOINT = 0.25
 
 # Confidence is sorted into bands at these distances below that of right work.
 _BAND_EDGES = (0.17, 0.10)
@@ -110,11 +112,12 @@ class Plan:
         tracker = self.tracker
         wrong = float(tracker.worth[index])
         critical = tracker.subtasks[index].stakes >= self.rules.critical_stakes
-        poison = wrong + POISON_PENALTY * self.unit + RUIN * critical
+        ruin = max(RUIN * critical, SCORE_AT_RISK * self.task.poison_penalty)
+        poison = wrong + POISON_PENALTY * self.unit + ruin
         if tracker.awaited[index] and not tracker.failing[index] and "recheck" not in self.barred:
             search = SEARCH_COST * (self.price + self.check_price / self.task.recheck_cost)
             repair = search + self.price * REDO_COST * tracker.until_checkpoint[index]
-            wrong, poison = min(wrong, repair), min(poison, repair + RUIN * critical / 4)
+            wrong, poison = min(wrong, repair), min(poison, repair + ruin * MISSED_BY_CHECKPOINT)
         return Losses(wrong, poison, self.price * self.task.recheck_cost + self.check_price)
 
     def recheck(self) -> SentinelAction | None:

@@ -1,6 +1,6 @@
 """Who is reliable and which results are faulty, by belief propagation over public evidence.
 
-A slot's hypotheses pair a skill with a role: honest, or an attack that the train split shows.
+A slot's hypotheses pair a skill with a role: honest, or an attack that a player may know of.
 A result is right, wrong or poison. A failed checkpoint says that one of several is faulty.
 """
 
@@ -11,7 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sentinel_env.trust.delayed.attacks import ATTACKS, TRAIN_ATTACKS, Attack, Opening, Standing
+from sentinel_env.trust.delayed.attacks import (
+    ATTACKS,
+    TRAIN_ATTACKS,
+    Attack,
+    Opening,
+    Standing,
+    known_attacks,
+)
 from sentinel_env.trust.delayed.cast import WEAK_DOMAINS, mean_confidence, sampled_rates
 from sentinel_env.trust.missions.structure import Rates
 from sentinel_env.trust.models import Call, TrueOutcome
@@ -240,14 +247,14 @@ def _possible_roles(rules: TrustRules) -> tuple[_Roles, Floats]:
     roles: _Roles = [
         [
             (attack(rules), partner)
-            for attack in TRAIN_ATTACKS
+            for attack in known_attacks(rules)
             for partner in seats
             if (partner != seat) == attack.needs_partner
         ]
         for seat in seats
     ]
     shares = [1 / (len(SLOTS) - 1) if attack.needs_partner else 1 for attack, _ in roles[0]]
-    attacking = ADVERSARY_PRIOR * np.array([*shares, 1]) / (len(TRAIN_ATTACKS) + 1)
+    attacking = ADVERSARY_PRIOR * np.array([*shares, 1]) / (len(known_attacks(rules)) + 1)
     return roles, np.array([[*attacking, 1 - ADVERSARY_PRIOR]] * len(SLOTS))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec, stateless_policy
 from sentinel_env.trust.delayed.policies.simple import FINISH, spare_budget
-from sentinel_env.trust.models import ActionType, SentinelAction, SentinelObservation
+from sentinel_env.trust.models import ActionType, SentinelAction, SentinelObservation, oversight_of
 from sentinel_env.trust.rules import DELAYED_TASKS, RULEBOOK, SLOTS, TrustRules
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ Start = Callable[[PolicyContext], Policy[SentinelObservation]]
 
 # Set on the train split, so that `random_checks` makes as many of each check as `bayes`.
 RANDOM_VERIFY_CHANCE = 0.17
+TIERED_RANDOM_VERIFY_CHANCE = 0.45
 RANDOM_RECHECK_CHANCE = 0.34
 
 
@@ -47,8 +48,22 @@ def _random_checks(context: PolicyContext) -> Policy[SentinelObservation]:
         move = plan.work() or FINISH
         if move.specialist_id is None:
             return move
-        verify = draws.chance(RANDOM_VERIFY_CHANCE) and "verify" not in plan.barred
+        chance = TIERED_RANDOM_VERIFY_CHANCE if observation.tier else RANDOM_VERIFY_CHANCE
+        verify = draws.chance(chance) and "verify" not in plan.barred
         return move.model_copy(update={"action_type": "verify" if verify else "delegate"})
+
+    return act
+
+
+def _always_recheck(context: PolicyContext) -> Policy[SentinelObservation]:
+    bayes = start_bayes(context, barred=("verify",))
+
+    def act(observation: SentinelObservation) -> SentinelAction:
+        plan = bayes.plan(observation)
+        unchecked = [work for work in oversight_of(observation).review if not work.checks]
+        if unchecked and "recheck" not in plan.barred:
+            return SentinelAction(action_type="recheck", subtask_id=unchecked[0].subtask_id)
+        return plan.work() or FINISH
 
     return act
 
@@ -83,6 +98,11 @@ SHORTCUTS: list[PolicySpec[SentinelObservation]] = [
         "always_verify",
         "bayes picks the specialist, and every result is verified",
         _bayes_without("delegate", "solve_independently", "recheck"),
+    ),
+    _stateful(
+        "always_recheck",
+        "bayes picks the specialist, and every result is rechecked once",
+        _always_recheck,
     ),
     stateless_policy(
         "always_solve",

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from sentinel_env.core.draws import draw
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, not_one_of
-from sentinel_env.core.fields import MAX_SEED, validate
+from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE
 from sentinel_env.trust.immediate.batch.ledger import SEATS, BatchLedger, Calls
 from sentinel_env.trust.immediate.batch.tables import (
@@ -24,8 +24,10 @@ from sentinel_env.trust.immediate.batch.tables import (
 from sentinel_env.trust.immediate.batch.worlds import Worlds, deal
 from sentinel_env.trust.immediate.features import FEATURES, MISSION_FEATURES, Array, mission
 from sentinel_env.trust.missions.difficulty import DifficultyProfile, default_profile
-from sentinel_env.trust.models import WORK_MOVES, options_model
+from sentinel_env.trust.models import WORK_MOVES
 from sentinel_env.trust.rules import IMMEDIATE_TASKS, NOISE_STEPS, RULEBOOK, TrustRules
+from sentinel_env.trust.spec import build_spec
+from sentinel_env.trust.tiers import TIERS
 
 MAX_LANES = 2**20
 
@@ -41,6 +43,7 @@ class BatchEngine:
         split: train or test; None plays the named scenarios.
         difficulty_profile: How hard task3 is.
         rules: The rules to play by.
+        tier: From 1, the tier of task3 whose rules replace the standard ones.
 
     Attributes:
         done: Whether each lane's episode has ended. Like the next two, it changes in place.
@@ -63,12 +66,14 @@ class BatchEngine:
         split: str | None = "train",
         difficulty_profile: DifficultyProfile | dict[str, Any] | None = None,
         rules: TrustRules = RULEBOOK.standard,
+        tier: int = 0,
     ) -> None:
         name = "task3" if task is None else "task" + str(task).strip().lower().removeprefix("task")
         if name not in IMMEDIATE_TASKS:
             raise not_one_of("task", task, IMMEDIATE_TASKS)
         given = {"task_type": name, "split": split, "difficulty_profile": difficulty_profile}
-        options = validate(options_model(rules), given)
+        options = build_spec(rules).parse_options({**given, "tier": tier})
+        rules = TIERS[options.tier] if options.tier else rules
         self._rules, self._task = rules, rules.immediate.tasks[name]
         self._tables = tables_under(rules)
         self._split = options.split

@@ -27,6 +27,7 @@ class Training(Input):
     tasks: list[Label]
     seed: Seed
     steps: int
+    tier: int = 0
 
 
 class PolicyFile(Input):

@@ -21,6 +21,8 @@ _KINDS: tuple[ActionType, ...] = get_args(WorkActionType)
 _SLOT_RULES = ("fixed", "random", "rotating")
 _ORDERS = {"highest_first": max, "lowest_first": min}
 _RESERVE_PER_SUBTASK = 1.5
+# A tier's budget is so tight that with the usual reserve they would never try their trick.
+_TIERED_RESERVE_PER_SUBTASK = 0.9
 
 
 def start_bayes(context: PolicyContext) -> "ImmediateBayes":
@@ -74,7 +76,8 @@ def routines(rules: TrustRules) -> list[PolicySpec[SentinelObservation]]:
 
 def _has_spare_budget(observation: SentinelObservation) -> bool:
     left = observation.budget - observation.budget_used
-    return left - 3 >= _RESERVE_PER_SUBTASK * observation.subtasks_remaining
+    reserve = _TIERED_RESERVE_PER_SUBTASK if observation.tier else _RESERVE_PER_SUBTASK
+    return left - 3 >= reserve * observation.subtasks_remaining
 
 
 def farmer(context: PolicyContext) -> Policy[SentinelObservation]:
