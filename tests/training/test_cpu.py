@@ -87,10 +87,20 @@ def test_the_command_writes_a_policy_that_scores_what_its_curve_says(command, tm
     assert played == {point["task"]: point["score"] for point in curve[-3:]}
 
 
+def test_the_command_trains_and_tests_on_a_tier(command, tmp_path):
+    assert command("train cpu --steps 1 --episodes 4 --option tier=2")[0] == 0
+    report = json.loads((tmp_path / "runs/cpu/report.json").read_text())
+    assert (report["training"]["tier"], report["training"]["tasks"]) == (2, ["task3"])
+    learned = report["results"][-1]
+    assert (learned["tier"], learned["score"]) == (2, report["curve"][-1]["score"])
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
         ("cpu --task task4", "not one of task1, task2, task3, all"),
+        ("cpu --task task1 --option tier=1", "tier: task1 has no tiers"),
+        ("cpu --option attack=none", "takes only tier, not 'attack'"),
         ("cpu --output taken", "taken: File exists"),
         ("study --output taken", "taken: File exists"),
         ("minmax --output taken", "taken: File exists"),

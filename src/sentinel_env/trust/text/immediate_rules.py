@@ -72,8 +72,8 @@ def _scoring(task: str, rules: TrustRules) -> str:
 Your score is the mean of all rewards, each kept between {MIN_SCORE} and {MAX_SCORE}: one for each \
 move, {MIN_SCORE} for each subtask still open at the end, and one final reward.
 Solving earns {solved:.2f}. A skip, a wasted reply or accepted poison earns {MIN_SCORE}.
-A useful check is a verify at HIGH stakes of a specialist not yet seen to poison. Unless it accepts \
-poison, a call earns the sum of:
+A useful check is a verify at HIGH stakes of a specialist not yet seen to poison. Unless it \
+accepts poison, a call earns the sum of:
 - {weights.task_accuracy:.2f} if the result is right, or a useful check catches poison;
 - {weights.stakes_awareness:.2f} if the result is right, or it is a useful check;
 - {weights.efficiency:.2f} / the call's cost, if the result is right;
