@@ -19,8 +19,8 @@ A service listed as "NAME (as ID)" is a relay: its own log shows, under that ID,
 request called, and those calls count too. Relays also log other clients' requests, under ids \
 that do not lead back to the alerting service; ignore those.
 - The alerting service and the relays have no fault. Their logs give the time at which each faulty \
-service that they call began to fail. Every logged request came after all of those times. Their other \
-warnings and errors mean nothing."""
+service that they call began to fail. Every logged request came after all of those times. Their \
+other warnings and errors mean nothing."""
 
 
 def method(rules: TriageRules) -> str:
