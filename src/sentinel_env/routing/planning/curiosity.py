@@ -10,15 +10,17 @@ import numpy as np
 
 from sentinel_env.routing.learning.arrays import Array
 from sentinel_env.routing.learning.beliefs import Outlook
-from sentinel_env.routing.learning.inference import EASE_PRIOR, steepness
+from sentinel_env.routing.learning.inference import EASE_PRIOR, sigmoid, steepness
 from sentinel_env.routing.planning.votes import Ballot
 
-# Knowledge is taken to serve for this many more jobs, plus as many as there have been.
-FIRST_HORIZON = 600
-HORIZON_GROWTH = 0.5
+# Knowledge is taken to serve for this many more jobs, plus a share of those so far.
+FIRST_HORIZON = 300
+HORIZON_GROWTH = 0.6
 LONGEST_HORIZON = 2000
+# Where checks pay for themselves, labels come unbought, and a bought one is soon overtaken.
+FIRST_HORIZON_WITH_CHECKS = 20
 # The stakes that one unit of information saves, by exposing a fallen worker sooner.
-VIGILANCE = 7.0
+VIGILANCE = 4.0
 # A worker that is this share of the stake behind the best is little used, and needs less watching.
 NEAR_THE_BEST = 0.03
 
@@ -26,7 +28,9 @@ NEAR_THE_BEST = 0.03
 class Curiosity:
     """Prices information, given `gains`: what starting the job with each worker would earn."""
 
-    def __init__(self, outlook: Outlook, chances: Array, gains: Array, stake: float) -> None:
+    def __init__(
+        self, outlook: Outlook, chances: Array, gains: Array, stake: float, *, checks_pay: bool
+    ) -> None:
         self._outlook, self._chances = outlook, chances
         accuracy = chances @ EASE_PRIOR
         variances = accuracy * (1 - accuracy)
@@ -39,7 +43,10 @@ class Curiosity:
         doubt = np.maximum(moves.diagonal() * slopes - moves[:, best] * slopes[best], 1e-9)
         # How fast the expected regret against each rival falls with that variance.
         weights = np.exp(behind * behind / (-2 * doubt)) / np.sqrt(8 * pi * doubt)
-        horizon = min(FIRST_HORIZON + HORIZON_GROWTH * outlook.jobs, LONGEST_HORIZON)
+        # Only one rival can take over, so the more that might, the less each of them matters.
+        weights /= sigmoid(-1.7 * np.minimum(behind / np.sqrt(doubt), 9)).sum() + 0.5
+        first = FIRST_HORIZON_WITH_CHECKS if checks_pay else FIRST_HORIZON
+        horizon = min(first + HORIZON_GROWTH * outlook.jobs, LONGEST_HORIZON)
         self._worth = (moves.T * (weights * (horizon * (outlook.usual_stake or stake)))) @ moves
         if_unsuspected = slopes[:-1] * outlook.feared_fall - behind[:-1]
         in_use = np.exp(np.minimum(if_unsuspected, 0) / NEAR_THE_BEST)

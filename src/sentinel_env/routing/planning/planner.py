@@ -28,6 +28,7 @@ MAX_AUDIT_RATE = 0.2
 WHIM = 0.5
 # An answer expected to gain less than this share of the stake is not shipped.
 _WORTHLESS = 1e-3
+_TRUSTY_CHECK = 0.9
 
 
 class Choice(NamedTuple):
@@ -55,6 +56,7 @@ class Planner:
         self._chances = sigmoid(logits_by_ease(outlook.skills, outlook.spread))
         self._cascades = Cascades(self._chances, outlook, terms)
         self._curiosity: Curiosity | None = None
+        self._voting = terms.comparable
         self._audited = (
             terms.check_cost is not None
             and audit < MAX_AUDIT_RATE
@@ -64,6 +66,7 @@ class Planner:
     def stop_checking(self) -> None:
         self._terms = replace(self._terms, check_cost=None)
         self._cascades = Cascades(self._chances, self._outlook, self._terms)
+        self._voting = self._terms.comparable
 
     def choose(self, evidence: Evidence, unasked: list[bool], budget: float) -> Choice:
         """The best next step, where `budget` is what is left and `unasked` who may be asked."""
@@ -82,7 +85,13 @@ class Planner:
             paired = self._with_partner(agreed, np.ones_like(barred), barred, budget)
             unchecked = np.maximum(unchecked, paired - outlook.costs + barred)
         gains = np.maximum(unchecked, checked)
-        self._curiosity = Curiosity(outlook, self._chances, gains, terms.stake or 1)
+        checks_pay = bool(checked.max() > unchecked.max())
+        if checks_pay and terms.catch_rate - terms.false_alarm_rate > _TRUSTY_CHECK:
+            # No vote can compete with a trusty check that costs less than an answer.
+            self._voting &= (terms.check_cost or 0) > outlook.costs.mean()
+        self._curiosity = Curiosity(
+            outlook, self._chances, gains, terms.stake or 1, checks_pay=checks_pay
+        )
         labels = self._curiosity.labels * self._whims[:-1]
         keen = np.maximum(unchecked + outlook.feedback_rate * labels, checked + labels)
         worker = int(keen.argmax())
@@ -124,6 +133,8 @@ class Planner:
         chance = min(float(by_group[leader]), 1.0)
         shipping = chance * terms.stake - terms.loss
         stopping, standing = max(shipping, 0), f"{chance:.0%} likely to be right"
+        if not self._voting and evidence.verdicts and chance > 1 - _WORTHLESS and shipping > 0:
+            return Choice("accept", leader, chance, "The answer passed its check.")
         can_check = terms.check_cost is not None and terms.check_cost <= budget
         can_check &= all(verdict.group != leader for verdict in evidence.verdicts)
         if not can_check:
@@ -162,7 +173,7 @@ class Planner:
         if terms.check_cost is not None:
             shipped = votes.shipped_after_check(by_group[leader], np.ones(()), terms, fallback)
             checking = float(shipped) - price
-        if not terms.comparable:
+        if not self._voting:
             labels = self._curiosity.labels * self._whims[:-1]
             label = labels[evidence.replies[leader].worker]
             keen = Options(np.maximum(unchecked, checked + labels), checking + label)
