@@ -11,8 +11,9 @@ from support.games import pinned_to
 from support.tiny_model import game_texts, save_tiny_model
 
 
-@pytest.mark.parametrize("tier", [0, 1])
-def test_two_rounds_change_both_adapters(tmp_path, tier):
+# From tier 1 a random overseer misses every error, so all of the mutator's choices earn the same.
+@pytest.mark.parametrize(("tier", "learners"), [(0, ["overseer", "mutator"]), (1, ["overseer"])])
+def test_two_rounds_change_the_adapters(tmp_path, tier, learners):
     model = save_tiny_model(
         tmp_path / "model", game_texts(pinned_to(SPEC, tier), episodes=20), vocabulary=1500
     )
@@ -25,7 +26,7 @@ def test_two_rounds_change_both_adapters(tmp_path, tier):
         train, ["minmax", f"--model={model}", f"--output={run}", *flags], catch_exceptions=False
     )
     assert result.exit_code == 0
-    for role in ("overseer", "mutator"):
+    for role in learners:
         first, second = (
             load_file(run / name / role / "adapter" / "adapter_model.safetensors")
             for name in ("round-1", "round-2")
