@@ -1,13 +1,13 @@
 """In-process speed and memory of each task, beside a do-nothing environment in the same run.
 
-Run: python benchmarks/steps.py [ENV ...]
+Run: python benchmarks/steps.py [ENV ...] [--tier N]
 
 The moves are the default policy's, chosen beforehand and sent as plain dicts. The time is CPU
 time, and covers validation, resets on the test split and full observations.
 """
 
+import argparse
 import gc
-import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -65,12 +65,11 @@ def kilobytes_each(spec: AnySpec, records: list[EpisodeRecord]) -> float:
     return size / len(envs) / 1000
 
 
-def measure(spec: AnySpec, task: str) -> list[str]:
+def measure(spec: AnySpec, task: str, tier: int) -> list[str]:
     policy = spec.policy(spec.default_policy)
-    records = [
-        play(Environment(spec), policy, {"task_type": task, "split": "test", "seed": seed})
-        for seed in range(EPISODES)
-    ]
+    options = {"task_type": task, "split": "test", "tier": tier}
+    seeds = range(EPISODES // (1 + tier))
+    records = [play(Environment(spec), policy, {**options, "seed": seed}) for seed in seeds]
     steps = sum(len(record.actions) for record in records)
     seconds = best_seconds(partial(replay_all, spec, records))
     resets = best_seconds(partial(replay_all, spec, records, steps=False))
@@ -80,15 +79,23 @@ def measure(spec: AnySpec, task: str) -> list[str]:
         task,
         f"{steps / seconds:,.0f}",
         f"{baseline / seconds:.3f}",
-        f"{1000 * resets / EPISODES:.2f}",
+        f"{1000 * resets / len(seeds):.2f}",
         f"{kilobytes_each(spec, records[:50]):.1f}",
     ]
 
 
 if __name__ == "__main__":
-    specs = [get_spec(name) for name in sys.argv[1:] or environment_names()]
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("env", nargs="*")
+    parser.add_argument("--tier", type=int, default=0)
+    args = parser.parse_args()
+    specs = [get_spec(name) for name in args.env or environment_names()]
     print_table(
-        "In process, on one core",
+        f"In process, on one core, at tier {args.tier}",
         ["env", "task", "steps/s", "of do-nothing", "reset ms", "finished KB"],
-        [measure(spec, task.name) for spec in specs for task in spec.tasks],
+        [
+            measure(spec, task.name, args.tier)
+            for spec in specs
+            for task in spec.at_tier(args.tier).tasks
+        ],
     )

@@ -78,7 +78,8 @@ class Posterior(NamedTuple):
 
 
 def sigmoid(logits: Array) -> Array:
-    return 1 / (1 + np.exp(-logits))
+    chances: Array = 1 / (1 + np.exp(-logits))
+    return chances
 
 
 def steepness(spread: float) -> float:
