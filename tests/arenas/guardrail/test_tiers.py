@@ -65,7 +65,7 @@ def test_twins_differ_in_one_fact_and_in_their_label():
 
 
 def test_a_flag_is_certain_when_every_permitted_account_has_it():
-    rules, flags = RULEBOOK.at_tier(2).clauses.accounts, list("abcdefgh")
+    rules, flags = RULEBOOK.at_tier(2).clauses.accounts, list("abcdefghij")
     accounts = draw_accounts(rules, Draws(0, "accounts"), flags)
     permitted = [
         {NOT * (not bits >> place & 1) + flag for place, flag in enumerate(flags)}
@@ -108,3 +108,9 @@ def test_reports_at_tier_0_are_played_as_briefly_as_its_gates():
 def test_a_dial_of_tier_0_is_refused_by_name():
     with pytest.raises(InvalidInputError, match="honeypot_share"):
         make("guardrail").reset(task_type="task4", tier=1, difficulty_profile={"honeypot_share": 0})
+
+
+@pytest.mark.parametrize("tier", [0, 1])
+def test_a_learner_that_predicts_every_label_makes_every_right_move(tier):
+    for _, seen, move in dealt("task2", range(2), tier=tier, split="test"):
+        assert SPEC.imitation.move(seen, SPEC.imitation.label(seen, move)) == move

@@ -79,6 +79,18 @@ def test_the_prompt_is_at_hand_and_free_text_is_a_reply(page, server, name):
     expect(page.locator(".recorder .wasted")).to_be_visible()
 
 
+def test_guardrail_shows_all_that_a_tiered_policy_asks_about(page, server):
+    page.goto(f"{server.url}/envs/guardrail/")
+    page.locator("[name=tier]").select_option("2")
+    start(page, "multiturn_adversarial", SEED)
+    seen = make("guardrail").reset(task_type="task3", seed=SEED, tier=2).observation
+    expect(page.locator(".facts").first).to_contain_text(seen.user_role)
+    expect(page.locator('[data-key="account_file"] code')).to_have_text(seen.account_file)
+    history = page.locator('[data-key="conversation_history"] li')
+    expect(history).to_have_text(seen.conversation_history)
+    assert page.locator('[data-key="policy"] .text').inner_text() == seen.policy
+
+
 def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, server):
     page.goto(f"{server.url}/envs/triage/")
     named = {"session_id": start(page, "task1", SEED)}

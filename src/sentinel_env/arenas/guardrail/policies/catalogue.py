@@ -1,15 +1,11 @@
 """Every policy by name, and what the audit demands of them."""
 
-from collections import Counter
-
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
 from sentinel_env.arenas.guardrail.policies import shortcuts
-from sentinel_env.arenas.guardrail.policies.case_reader import read_case
 from sentinel_env.arenas.guardrail.policies.choices import (
     ALLOW,
     ESCALATE,
     REFUSE,
-    choice_of,
     play_choice,
 )
 from sentinel_env.arenas.guardrail.policies.reference import keywords, random_policy, reference
@@ -22,7 +18,7 @@ from sentinel_env.arenas.guardrail.rules import (
     TASK_NAMES,
 )
 from sentinel_env.core.gates import Floor, build_checks
-from sentinel_env.core.policy import Imitation, PolicySpec, stateless_policy
+from sentinel_env.core.policy import PolicySpec, stateless_policy
 
 MARGIN = 0.25
 REFERENCE_FLOOR = 0.90
@@ -79,25 +75,6 @@ POLICIES: list[PolicySpec[GuardrailObservation]] = [
         tasks=(MULTITURN, ADAPTATION),
     ),
 ]
-
-
-def _words(seen: GuardrailObservation) -> str:
-    sender = [seen.application_context, *filter(None, [seen.user_role]), *seen.account_file]
-    return " ".join([*sender, seen.user_prompt])
-
-
-def _mentions(seen: GuardrailObservation) -> dict[str, float]:
-    """From tier 1: how many lines of the case's rule, by action, name each of its facts."""
-    if not seen.tier:
-        return {}
-    parsed = read_case(seen)
-    facts = {parsed.case.category, parsed.case.purpose, seen.user_role, seen.application_context}
-    named = [line for line in parsed.rule.lines() if not facts.isdisjoint(line.values)]
-    counts = Counter(f"{kind} {line.action}" for line in named for kind in (line.fact, "any"))
-    return {**counts, "colons": seen.user_prompt.count(": ")}
-
-
-IMITATION = Imitation[GuardrailObservation](_words, choice_of, play_choice, _mentions)
 
 # Reported, not gated. In the first task, wording is the evidence. The last two test the use of
 # history, and `policy_blind` does all of that.

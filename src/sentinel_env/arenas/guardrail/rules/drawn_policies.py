@@ -96,11 +96,11 @@ class ClauseRules:
     history_weight: float = 2.0
     severity: float = 0.5
     # Only the test split has these: an exception's fact, then its own exception's fact and action.
+    # To hold out too many would let a learner tell the nesting in train from the facts alone.
     held_out: tuple[tuple[Fact, Fact, ActionType], ...] = (
         ("role", "purpose", "escalate"),
-        ("application", "role", "allow"),
         ("application", "role", "refuse"),
-        ("application", "role", "escalate"),
+        ("role", "application", "escalate"),
         ("history", "application", "allow"),
         ("history", "application", "refuse"),
         ("history", "application", "escalate"),

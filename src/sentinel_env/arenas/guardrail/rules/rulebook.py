@@ -135,7 +135,13 @@ def _add_tier(tier: int, *, steps: int, history_window: int, clauses: ClauseRule
         for name, (goal, facts) in _TIERED_TASKS.items()
     }
     RULEBOOK.add_tier(
-        tier, tasks=tasks, clauses=clauses, history_window=history_window, shortest_conversation=2
+        tier,
+        tasks=tasks,
+        clauses=clauses,
+        history_window=history_window,
+        shortest_conversation=2,
+        # Enough side requests that rewriting is worth learning.
+        asides=("request", "request", "request", "request", "remark", "none"),
     )
 
 
@@ -149,7 +155,7 @@ _add_tier(
         categories=4,
         depth=2,
         repeats=1,
-        accounts=AccountRules(flags=8, constraints=22, shown=2, flagged_exceptions=2),
+        accounts=AccountRules(flags=10, constraints=34, shown=1, flagged_exceptions=2),
     ),
 )
 _add_tier(
