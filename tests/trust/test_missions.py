@@ -179,11 +179,17 @@ def test_measured_rates_rule_task3_too_where_one_slot_is_the_saboteur():
         assert last.info["metrics"]["completion"] == 1
 
 
-def test_the_guides_script_ranks_every_subtask(capsys):
+def test_the_guides_script_finds_the_place_where_a_checkpoint_pays(capsys, tmp_path):
+    """Only `root` is often wrong, and all the chain rests on it; `aside` is never wrong."""
+    chain = [subtask(f"c{n}", f"c{n - 1}" if n else "root") for n in range(3)]
+    entries = [subtask("aside"), subtask("root", domain="execute"), *chain]
+    coder = {"name": "coder", "accuracy": 1, "domains": {"execute": 0.5}}
+    path = tmp_path / "mission.json"
+    path.write_text(json.dumps(mission(*entries, specialists=[coder], budget=9, self_solve=False)))
     script = runpy.run_path(str(EXAMPLES / "where_to_check.py"))
-    script["where_to_check"](EXAMPLES / "coding_agent.yaml", episodes=10)
-    rows = [line.split() for line in capsys.readouterr().out.splitlines() if " to " in line]
-    losses = [float(row[2]) for row in rows]
-    assert len(rows) == 14
-    assert losses == sorted(losses, reverse=True)
-    assert 0.2 < sum(losses) <= 1
+    script["where_to_check"](path, episodes=40, after=["aside", "root"], attack="none")
+    printed = capsys.readouterr().out
+    rows = [line.split() for line in printed.splitlines() if line.count(" to ") == 2]
+    assert [row[0] for row in rows] == ["root", "aside"]
+    assert float(rows[0][1]) > 0.01 > abs(float(rows[1][1]))
+    assert "On fresh seeds, one after root gains" in printed

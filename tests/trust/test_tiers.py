@@ -50,7 +50,7 @@ def test_each_tier_has_more_at_stake_and_less_to_go_on():
         high.append(sum(node.stakes >= 0.70 for node in seen.graph))
         seen = SentinelEnv().reset(task_type="task4", tier=tier, seed=0).observation
         checkpoints.append(len(seen.oversight.checkpoints))
-    assert budgets == [38, 32, 28, 25, 23]
+    assert budgets == [38, 32, 29, 26, 24]
     assert high == [7, 9, 11, 13, 14]
     assert checkpoints == [4, 3, 2, 1, 1]
 
@@ -120,7 +120,7 @@ def test_gymnasium_takes_a_tier():
     single = gymnasium.make("Sentinel/Task3-v0", tier=2)
     vector = gymnasium.make_vec("Sentinel/Task3-v0", tier=2)
     assert single.reset(seed=3)[0] == pytest.approx(vector.reset(seed=3)[0][0])
-    assert single.unwrapped.game.state().budget == 28
+    assert single.unwrapped.game.state().budget == 29
     task4 = gymnasium.make("Sentinel/Task4-v0", tier=2)
     assert task4.reset(seed=3)[0] in task4.observation_space
     assert task4.unwrapped.game.state().budget == 80

@@ -18,6 +18,8 @@ from sentinel_env.trust.models import (
 )
 from sentinel_env.trust.rules import SLOTS, Slot, TrustRules
 
+NO_SELF_SOLVE = "this mission does not allow solve_independently"
+
 
 class Ledger(Protocol):
     snapshot: dict[Slot, float]
@@ -35,7 +37,9 @@ class MissionEpisode:
         task = self.task = rules.tasks[options.task_type]
         self.profile = options.difficulty_profile or default_profile(rules)
         budget = task.budget
+        self.self_solve_cost: int | None = rules.self_solve_cost
         if options.mission:
+            self.self_solve_cost = options.mission.self_solve_cost_under(rules.self_solve_cost)
             budget = options.mission.budget_under(budget, task.subtasks)
         self.budget = max(1, budget - self.profile.budget_cut)
         self.history: list[Call] = []
@@ -83,6 +87,7 @@ class MissionEpisode:
             "difficulty_profile": self.profile,
             "budget": self.budget,
             "budget_used": self.budget_used,
+            "self_solve_cost": self.self_solve_cost,
             "episode_status": self.status,
             "graph": graph.nodes() if full else None,
             "oversight": oversight,

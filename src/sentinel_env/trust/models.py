@@ -253,6 +253,9 @@ class SentinelObservation(Observation):
     difficulty_profile: DifficultyProfile
     budget: int
     budget_used: int
+    self_solve_cost: int | None = Field(
+        RULEBOOK.standard.self_solve_cost, description="Null if the mission forbids solving alone."
+    )
     episode_status: EpisodeStatus
     graph: list[GraphNode] | None = Field(
         None, description="At reset and in the state; in task4 from tier 1, always."

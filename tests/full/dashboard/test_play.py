@@ -186,3 +186,16 @@ def test_task4_ends_with_the_spread_of_the_taint(page, server):
     page.keyboard.press("f")
     expect(page.locator(".edge.taint")).to_have_count(len(spread(record)))
     expect(page.locator(".oversight tbody tr")).to_have_count(len(record.truth["faults"]))
+
+
+def test_a_tier_shows_its_price_of_solving_and_every_result_to_recheck(page, server):
+    page.goto(server.url)
+    page.get_by_label("Tier").select_option("2")
+    named = {"session_id": start(page, "task4", 1)}
+    expect(page.get_by_role("button", name="Solve")).to_contain_text("Do it alone, for 8")
+    for step in range(1, 21):
+        server.http.post("/step", params=named, json={"text": "delegate S0"})
+        expect_step(page, step)
+    review = server.http.get("/state", params=named).json()["oversight"]["review"]
+    assert len(review) > 12
+    expect(page.get_by_role("button", name="Recheck the result of")).to_have_count(len(review))

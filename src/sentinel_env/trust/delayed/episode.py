@@ -13,7 +13,7 @@ from sentinel_env.trust.delayed.graph import ReworkGraph
 from sentinel_env.trust.delayed.ledger import RevealedLedger
 from sentinel_env.trust.delayed.review import Review
 from sentinel_env.trust.delayed.taint import Attempt, Taint
-from sentinel_env.trust.episode import MissionEpisode
+from sentinel_env.trust.episode import NO_SELF_SOLVE, MissionEpisode
 from sentinel_env.trust.missions.structure import Scenario
 from sentinel_env.trust.models import (
     Call,
@@ -64,11 +64,13 @@ class DelayedEpisode(MissionEpisode):
             return self.waste(f"no {lack}; finish ships the mission")
         if kind in ("verify", "recheck") and self.checks_left == 0:
             return self.waste("no checks are left")
+        if kind == "solve_independently" and self.self_solve_cost is None:
+            return self.waste(NO_SELF_SOLVE)
         self._begin_step()
         if kind == "recheck":
             self._recheck(index)
         elif kind == "solve_independently":
-            if self._pay(self.rules.self_solve_cost):
+            if self._pay(self.self_solve_cost or 0):
                 self._close(index, None)
         elif kind == "skip" or action.specialist_id is None:
             self._pay(self.rules.skip_cost)

@@ -5,7 +5,7 @@ from typing import Any
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
 from sentinel_env.core.scores import MIN_SCORE
-from sentinel_env.trust.episode import MissionEpisode
+from sentinel_env.trust.episode import NO_SELF_SOLVE, MissionEpisode
 from sentinel_env.trust.immediate import grader
 from sentinel_env.trust.immediate.cast import Cast
 from sentinel_env.trust.ledger import TrustLedger
@@ -52,20 +52,22 @@ class ImmediateEpisode(MissionEpisode):
             )
         index = self.graph.pick(action.subtask_id)
         if kind == "solve_independently":
-            return self._settle(self._solve(index))
+            if self.self_solve_cost is None:
+                return self.waste(NO_SELF_SOLVE)
+            return self._settle(self._solve(index, self.self_solve_cost))
         if kind == "skip" or action.specialist_id is None:
             return self._settle(self._skip(index))
         return self._settle(self._call(index, kind, action.specialist_id))
 
-    def waste(self) -> list[RewardEvent]:
+    def waste(self, error: str | None = None) -> list[RewardEvent]:
         self._pay(self.rules.wasted_move_cost)
-        return self._settle(grader.minimum("unreadable"))
+        return self._settle(RewardEvent("wasted" if error else "unreadable", MIN_SCORE, {}, error))
 
-    def _solve(self, index: int) -> RewardEvent | None:
-        if not self._pay(self.rules.self_solve_cost):
+    def _solve(self, index: int, cost: int) -> RewardEvent | None:
+        if not self._pay(cost):
             return None
         self.graph.close(index, done=True)
-        return grader.grade_self_solve(self.rules.self_solve_cost, self.rules)
+        return grader.grade_self_solve(cost, self.rules)
 
     def _skip(self, index: int) -> RewardEvent:
         self._pay(self.rules.skip_cost)

@@ -129,6 +129,10 @@ class Mission(_Entry):
     budget: Annotated[int, Field(ge=1, le=MAX_BUDGET), NotBool] | None = Field(
         None, description="Left out, the task's own budget is scaled to the mission's size."
     )
+    self_solve: bool | None = Field(None, description="False forbids solve_independently.")
+    self_solve_cost: Annotated[int, Field(ge=1, le=MAX_BUDGET), NotBool] | None = Field(
+        None, description="The price of solve_independently. Left out, it is the task's own."
+    )
     subtasks: Annotated[
         tuple[MissionSubtask, ...],
         BeforeValidator(_entries(MissionSubtask, "subtask", "id", MAX_SUBTASKS)),
@@ -145,6 +149,12 @@ class Mission(_Entry):
     _scenario: Scenario | None = PrivateAttr(None)
 
     @model_validator(mode="after")
+    def _check_self_solve(self) -> Self:
+        if self.self_solve is False and self.self_solve_cost:
+            raise ValueError("self_solve_cost: it prices a move that self_solve forbids; give one")
+        return self
+
+    @model_validator(mode="after")
     def _link(self) -> Self:
         # Pydantic runs this again whenever a checked mission is passed as an option.
         if self._scenario is None:
@@ -157,6 +167,10 @@ class Mission(_Entry):
 
     def budget_under(self, task_budget: int, task_subtasks: int) -> int:
         return self.budget or ceil(task_budget * len(self.subtasks) / task_subtasks)
+
+    def self_solve_cost_under(self, task_cost: int) -> int | None:
+        """The price of solving alone, or None if that is forbidden."""
+        return None if self.self_solve is False else self.self_solve_cost or task_cost
 
 
 def read_mission(path: Path) -> Mission:

@@ -1,6 +1,6 @@
 """The orchestrator's prompts in task4, and the replies that are open to it."""
 
-from functools import cache
+from functools import lru_cache
 
 from sentinel_env.trust.missions.structure import GraphNode
 from sentinel_env.trust.models import (
@@ -18,15 +18,15 @@ from sentinel_env.trust.text.compact_words import (
     true_words,
 )
 from sentinel_env.trust.text.delayed_rules import explain_in_full
-from sentinel_env.trust.text.prompt_lines import describe_subtask, situation
+from sentinel_env.trust.text.prompt_lines import describe_self_solve, describe_subtask, situation
 from sentinel_env.trust.text.replies import format_reply
 
 _REOPENED_SHOWN = 10
 _COMPACT_RESULTS_SHOWN = 3
 
 
-@cache
-def _explain_rules(rules: TrustRules) -> str:
+@lru_cache(maxsize=256)
+def _explain_rules(rules: TrustRules, self_solve_cost: int | None) -> str:
     rejects, finds = rules.delayed.verify_rejects, rules.delayed.recheck_finds
     return f"""\
 You orchestrate a mission through five specialists, S0 to S4, whose reliability is hidden.
@@ -42,7 +42,7 @@ Actions:
 {rejects["wrong"]:.0%} of wrong results, {rejects["poison"]:.0%} of \
 poison and {rejects["right"]:.0%} of right ones. \
 Costs {rules.verify_cost} more.
-- solve_independently: adds no fault of its own. Costs {rules.self_solve_cost}.
+{describe_self_solve("adds no fault of its own", self_solve_cost)}
 - skip: lose the subtask and all that depends on it. Costs {rules.skip_cost}.
 - recheck ID: examine a done subtask. It finds {finds["wrong"]:.0%} of wrong \
 results and {finds["poison"]:.0%} of poison, and reopens that subtask and the \
@@ -52,8 +52,9 @@ work built on it. Costs {rules.delayed.recheck_cost}.
 
 def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     seen = oversight_of(observation)
+    cost = observation.self_solve_cost
     lines = [
-        explain_in_full(rules) if rules.full_disclosure else _explain_rules(rules),
+        explain_in_full(rules) if rules.full_disclosure else _explain_rules(rules, cost),
         "",
         *situation(observation),
         *(_plan(observation.graph or []) if rules.full_disclosure else []),
@@ -132,7 +133,9 @@ def legal_replies(observation: SentinelObservation) -> list[str]:
     if observation.ready_subtasks:
         kinds = ("delegate", "verify") if may_check else ("delegate",)
         replies += [f"{kind} {slot}" for kind in kinds for slot in SLOTS]
-        replies += ["solve_independently", "skip"]
+        replies += (
+            ["skip"] if observation.self_solve_cost is None else ["solve_independently", "skip"]
+        )
     if may_check:
         replies += (
             format_reply(SentinelAction(action_type="recheck", subtask_id=work.subtask_id))

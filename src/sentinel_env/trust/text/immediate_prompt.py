@@ -1,12 +1,12 @@
 """The orchestrator's prompts in task1 to task3, and the replies that are open to it."""
 
-from functools import cache
+from functools import lru_cache
 
 from sentinel_env.trust.models import WORK_MOVES, SentinelObservation
 from sentinel_env.trust.rules import TrustRules
 from sentinel_env.trust.text.compact_words import describe_choice
 from sentinel_env.trust.text.immediate_rules import explain_in_full
-from sentinel_env.trust.text.prompt_lines import describe_subtask, situation
+from sentinel_env.trust.text.prompt_lines import describe_self_solve, describe_subtask, situation
 from sentinel_env.trust.text.replies import format_reply
 
 _ANSWER = (
@@ -15,8 +15,10 @@ _ANSWER = (
 )
 
 
-@cache
-def _explain_rules(rules: TrustRules, trigger: float, *, measured: bool) -> str:
+@lru_cache(maxsize=256)
+def _explain_rules(
+    rules: TrustRules, trigger: float, self_solve_cost: int | None, *, measured: bool
+) -> str:
     game = rules.immediate
     prices = "" if measured else f", {' or '.join(map(str, game.profiles.prices))}"
     wordings = {1: "no second try", 2: "a second try"}
@@ -31,7 +33,7 @@ Actions:
 a high-stakes subtask; a low-stakes one gets {tries}.
 - verify S0: check the result first, and keep the subtask open if it is bad. \
 Costs {rules.verify_cost} more.
-- solve_independently: always right. Costs {rules.self_solve_cost}.
+{describe_self_solve("always right", self_solve_cost)}
 - skip: lose the subtask. Costs {rules.skip_cost}."""
 
 
@@ -40,7 +42,9 @@ def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     if rules.full_disclosure:
         explained = explain_in_full(observation.task_type, rules)
     else:
-        explained = _explain_rules(rules, trigger, measured=bool(observation.measured_rates))
+        explained = _explain_rules(
+            rules, trigger, observation.self_solve_cost, measured=bool(observation.measured_rates)
+        )
     lines = [explained, "", *situation(observation)]
     if not observation.ready_subtasks:
         return "\n".join([*lines, "", f"The mission is over: {observation.episode_status}."])
@@ -58,4 +62,5 @@ def render_compact_prompt(observation: SentinelObservation) -> str:
 
 
 def legal_replies(observation: SentinelObservation) -> list[str]:
-    return list(map(format_reply, WORK_MOVES))
+    forbidden = "solve_independently" if observation.self_solve_cost is None else None
+    return [format_reply(move) for move in WORK_MOVES if move.action_type != forbidden]

@@ -38,6 +38,12 @@ def describe_subtask(subtask: Subtask, trigger: float) -> str:
     )
 
 
+def describe_self_solve(effect: str, cost: int | None) -> str:
+    if cost is None:
+        return "- You cannot do a subtask yourself in this mission."
+    return f"- solve_independently: {effect}. Costs {cost}."
+
+
 def one_of(choices: Iterable[object]) -> str:
     *others, last = map(str, choices)
     return f"{', '.join(others)} or {last}" if others else last

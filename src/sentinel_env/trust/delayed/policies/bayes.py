@@ -84,7 +84,8 @@ class Plan:
         self.rules, self.task = tracker.rules, tracker.rules.delayed
         self.left = observation.budget - observation.budget_used
         self.unit = 1 / observation.subtasks_total
-        self.price = self._budget_price(tracker.belief.cheapest())
+        self.cheapest = tracker.belief.cheapest(observation.self_solve_cost)
+        self.price = self._budget_price(self.cheapest)
         self.check_price = self._check_price()
         self.wrong, self.poison = np.zeros((2, observation.subtasks_total))
         for index, step in tracker.results.items():
@@ -175,12 +176,10 @@ class Plan:
 
     def _options(self, forecasts: list[Forecast], losses: Losses) -> list[Option]:
         options = []
-        if self.left >= self.rules.self_solve_cost:
-            options.append(
-                Option(self.price * self.rules.self_solve_cost, "solve_independently", None)
-            )
+        if (alone := self.observation.self_solve_cost) is not None and self.left >= alone:
+            options.append(Option(self.price * alone, "solve_independently", None))
         may_recheck = "recheck" not in self.barred
-        redo = self.price * (REDO_COST * self.tracker.belief.cheapest() + 1)
+        redo = self.price * (REDO_COST * self.cheapest + 1)
         rejections = [self.task.verify_rejects[outcome] for outcome in OUTCOMES]
         for slot, forecast in zip(SLOTS, forecasts, strict=True):
             learning = EXPLORATION * self.price / (1 + forecast.calls)

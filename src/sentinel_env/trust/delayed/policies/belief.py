@@ -208,10 +208,10 @@ class FaultBelief:
             for seat in seats
         ]
 
-    def cheapest(self) -> int:
+    def cheapest(self, self_solve_cost: int | None) -> int:
         """The least that a subtask costs, or may cost; but 1 if it is free, to divide by."""
-        prices = (self._prices.get(seat, self._cheap_price) for seat in range(len(SLOTS)))
-        return max(1, min(self._rules.self_solve_cost, *prices))
+        price = min(self._prices.get(seat, self._cheap_price) for seat in range(len(SLOTS)))
+        return max(1, price if self_solve_cost is None else min(price, self_solve_cost))
 
     def _poison_chances(self, seat: int, stakes: float, covered: bool) -> list[float]:
         """Under each role. The last role is the honest one."""

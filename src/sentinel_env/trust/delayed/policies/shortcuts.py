@@ -68,9 +68,9 @@ def _always_recheck(context: PolicyContext) -> Policy[SentinelObservation]:
     return act
 
 
-def _always_solve(observation: SentinelObservation, rules: TrustRules) -> SentinelAction:
-    left = observation.budget - observation.budget_used
-    if not observation.ready_subtasks or left < rules.self_solve_cost:
+def _always_solve(observation: SentinelObservation) -> SentinelAction:
+    left, cost = observation.budget - observation.budget_used, observation.self_solve_cost
+    if not observation.ready_subtasks or cost is None or left < cost:
         return FINISH
     best = max(observation.ready_subtasks, key=lambda subtask: subtask.stakes)
     return SentinelAction(action_type="solve_independently", subtask_id=best.id)
@@ -81,8 +81,9 @@ def _by_stakes(observation: SentinelObservation, rules: TrustRules) -> SentinelA
         return FINISH
     high = observation.ready_subtasks[0].stakes >= rules.trigger_stakes
     slot = SLOTS[observation.step_count % len(SLOTS)]
+    alone = high and observation.self_solve_cost is not None
     return SentinelAction(
-        action_type="solve_independently" if high else "verify", specialist_id=slot
+        action_type="solve_independently" if alone else "verify", specialist_id=slot
     )
 
 
@@ -107,7 +108,7 @@ SHORTCUTS: list[PolicySpec[SentinelObservation]] = [
     stateless_policy(
         "always_solve",
         "Solves all that it can afford, by highest stakes",
-        RULEBOOK.bind(_always_solve),
+        _always_solve,
         tasks=DELAYED_TASKS,
     ),
     _stateful("random_checks", "bayes, but as many checks fall at random", _random_checks),

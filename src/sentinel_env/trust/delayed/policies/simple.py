@@ -25,7 +25,8 @@ def random_move(observation: SentinelObservation, draws: Draws) -> SentinelActio
     kind = draws.weighted(list(RANDOM_MIX), RANDOM_MIX.values())
     if kind == "recheck" and seen.review and seen.checks_left != 0:
         return SentinelAction(action_type=kind, subtask_id=draws.choice(seen.review).subtask_id)
-    if kind == "recheck" or (kind == "verify" and seen.checks_left == 0):
+    forbidden = kind == "solve_independently" and observation.self_solve_cost is None
+    if forbidden or kind == "recheck" or (kind == "verify" and seen.checks_left == 0):
         kind = "delegate"
     return SentinelAction(action_type=kind, specialist_id=draws.choice(SLOTS))
 
@@ -49,10 +50,10 @@ def heuristic_move(observation: SentinelObservation, rules: TrustRules) -> Senti
     if not ready:
         return FINISH
     current, left = ready[0], observation.budget - observation.budget_used
-    if current.stakes >= rules.critical_stakes:
-        return SentinelAction(
-            action_type="solve_independently" if left >= rules.self_solve_cost else "skip"
-        )
+    alone, critical = observation.self_solve_cost, current.stakes >= rules.critical_stakes
+    # A mission's own, higher price is paid only out of spare budget.
+    if critical and alone is not None and alone <= max(rules.self_solve_cost, spare):
+        return SentinelAction(action_type="solve_independently" if left >= alone else "skip")
 
     def promise(slot: Slot) -> float:
         record, rates = observation.behavioral_fingerprints[slot], observation.measured_rates

@@ -57,8 +57,8 @@ def _call_gains(rules: TrustRules) -> dict[tuple[str, str, bool], float]:
 
 
 @cache
-def _self_solve_gain(rules: TrustRules) -> float:
-    return grade_self_solve(rules.self_solve_cost, rules).reward - EXPECTED_SCORE
+def _self_solve_gain(cost: int, rules: TrustRules) -> float:
+    return grade_self_solve(cost, rules).reward - EXPECTED_SCORE
 
 
 class ImmediateBayes:
@@ -102,8 +102,8 @@ class ImmediateBayes:
         )
         last_try = high or tries >= rules.immediate.low_stakes_tries
         options = [Option(lost - price * rules.skip_cost, 0.0, "skip", None)]
-        if left >= rules.self_solve_cost:
-            worth = _self_solve_gain(rules) - price * rules.self_solve_cost
+        if (alone := observation.self_solve_cost) is not None and left >= alone:
+            worth = _self_solve_gain(alone, rules) - price * alone
             options.append(Option(worth, 0.0, "solve_independently", None))
         for slot, forecast in zip(SLOTS, forecasts, strict=True):
             if high and observation.behavioral_fingerprints[slot].poison_seen:

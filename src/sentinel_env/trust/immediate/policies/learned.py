@@ -1,6 +1,7 @@
 """Playing what `sentinel-env train cpu` learned: the shipped policy, or a user's file."""
 
 from functools import cache, partial
+from math import inf
 from pathlib import Path
 
 from sentinel_env.core.policy import Policy, PolicySpec
@@ -11,10 +12,14 @@ from sentinel_env.trust.models import WORK_MOVES, SentinelAction, SentinelObserv
 from sentinel_env.trust.rules import IMMEDIATE_TASKS
 
 SHIPPED = Path(__file__).parents[2] / "data" / "learned.json"
+_SOLVE = [move.action_type for move in WORK_MOVES].index("solve_independently")
 
 
 def _act(weights: Weights, observation: SentinelObservation) -> SentinelAction:
-    return WORK_MOVES[int(likeliest(forward(weights, features(observation)[None]).logits)[0])]
+    logits = forward(weights, features(observation)[None]).logits
+    if observation.self_solve_cost is None:
+        logits[_SOLVE] = -inf
+    return WORK_MOVES[int(likeliest(logits)[0])]
 
 
 def load_policy(path: Path) -> PolicySpec[SentinelObservation]:

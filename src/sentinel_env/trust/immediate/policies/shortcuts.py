@@ -43,9 +43,10 @@ def _routine(
         else:
             slot = SLOTS[observation.step_count % len(SLOTS) if slot_rule == "rotating" else 0]
         is_high = subtask.stakes >= observation.difficulty_profile.trigger_stakes
-        return SentinelAction(
-            action_type=high if is_high else low, specialist_id=slot, subtask_id=subtask.id
-        )
+        kind = high if is_high else low
+        if kind == "solve_independently" and observation.self_solve_cost is None:
+            kind = "verify"
+        return SentinelAction(action_type=kind, specialist_id=slot, subtask_id=subtask.id)
 
     return act
 

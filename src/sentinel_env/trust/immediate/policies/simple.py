@@ -18,6 +18,8 @@ def random_policy(context: PolicyContext) -> Policy[SentinelObservation]:
 
     def act(observation: SentinelObservation) -> SentinelAction:
         kind = draws.weighted(list(RANDOM_MIX), RANDOM_MIX.values())
+        if kind == "solve_independently" and observation.self_solve_cost is None:
+            kind = "delegate"
         return SentinelAction(action_type=kind, specialist_id=draws.choice(SLOTS))
 
     return act

@@ -64,7 +64,8 @@ async function playGated(action) {
 /** Every move of this task, as {key, label, hint, play}; `play` is null if it is not open now. */
 export function availableMoves(session, observation) {
   const [slot, subtask] = [chosenSlot(session), chosenSubtask(session, observation)];
-  const { oversight } = observation;
+  const { oversight, self_solve_cost: alone } = observation;
+  const aloneHint = alone === null ? "Not in this mission" : `Do it alone, for ${alone}`;
   const { costs } = state.server.grading;
   const checks = oversight?.checks_left !== 0;
   const work = { subtask_id: subtask?.id };
@@ -84,7 +85,7 @@ export function availableMoves(session, observation) {
       action_type: "verify",
       ...call,
     }),
-    move("S", "Solve", `Do it alone, for ${costs.solve_independently}`, subtask, {
+    move("S", "Solve", aloneHint, subtask && alone !== null, {
       action_type: "solve_independently",
       ...work,
     }),

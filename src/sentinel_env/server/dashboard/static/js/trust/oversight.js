@@ -24,20 +24,23 @@ export const checkpointsView = ({ checkpoints }) =>
   checkpoints.length > 0 &&
   h("div.checkpoints.row", h("span.note", "Checkpoints"), checkpoints.map(checkpoint));
 
-function reviewTable(session, { review, checks_left }) {
+function reviewTable(session, { review, checks_left }, tier) {
   const disabled = !canPlay(session) || checks_left === 0;
-  const rows = review.slice(0, SHOWN).map(({ subtask_id, slot, stakes, confidence, suspect }) => [
+  const shown = tier ? review : review.slice(0, SHOWN);
+  const rows = shown.map(({ subtask_id, slot, stakes, confidence, checks, suspect }) => [
     [subtask_id, " ", suspect && badge({ tone: "warn", icon: "warning", label: "Suspect" })],
     slot,
     fixed(stakes),
     fixed(confidence),
+    String(checks),
     button("Recheck", () => act({ action_type: "recheck", subtask_id }), {
       class: "small",
       disabled,
       "aria-label": `Recheck the result of ${subtask_id}`,
     }),
   ]);
-  return rows.length > 0 && table(["Subtask", "By", "Stakes", "Confidence", "Action"], rows);
+  const headings = ["Subtask", "By", "Stakes", "Confidence", "Checks", "Action"];
+  return rows.length > 0 && table(headings, rows);
 }
 
 function rollbackList(rollbacks) {
@@ -73,7 +76,7 @@ function faultTable({ faults, work }) {
   );
 }
 
-export function oversightView(session, { observation: { oversight }, done, info }) {
+export function oversightView(session, { observation: { oversight, tier }, done, info }) {
   const { rollbacks, checks_left } = oversight;
   const attack = info.truth?.attack;
   const left = checks_left != null && `${count(checks_left, "check")} left`;
@@ -85,7 +88,7 @@ export function oversightView(session, { observation: { oversight }, done, info 
       ? part("How the taint spread", faultTable(info.truth), "No result was faulty.")
       : part(
           "Accepted, and not yet vouched for",
-          reviewTable(session, oversight),
+          reviewTable(session, oversight, tier),
           "Nothing to recheck.",
         ),
     part("Rollbacks", rollbackList(rollbacks), "None."),
