@@ -7,7 +7,7 @@ import pytest
 
 from sentinel_env import InvalidInputError
 from sentinel_env.routing import Router
-from sentinel_env.routing.calls import NO_ANSWER, UNKNOWN, read_calls
+from sentinel_env.routing.calls import NO_ANSWER, UNKNOWN, otlp, read_calls
 
 
 def read(folder, text, **options):
@@ -120,3 +120,40 @@ def test_mmlu_pro_outputs_keep_the_questions_that_all_share(tmp_path):
     (tmp_path / "broken.zip").write_text("no")
     with pytest.raises(InvalidInputError, match=r"broken\.zip: cannot be unzipped"):
         read_calls(tmp_path)
+
+
+def attributes(**named):
+    return [{"key": key, "value": {"stringValue": value}} for key, value in named.items()]
+
+
+def test_verdicts_on_spans_reach_the_call_that_they_judge(tmp_path):
+    def span(number, parent="", events=(), **more):
+        named = {"traceId": "ab", "spanId": number, "parentSpanId": parent, "events": events}
+        return named | {"startTimeUnixNano": f"176722560{number}000000000"} | more
+
+    def verdict(name, score, **more):
+        scored = attributes(**{otlp.EVALUATION: name, otlp.SCORE: score}, **more)
+        return {"name": "gen_ai.evaluation.result", "attributes": scored}
+
+    model = attributes(**{otlp.MODEL: "m"})
+    agent = attributes(**{otlp.OPERATION: "invoke_agent", "app.Task": "sql"})
+    spans = [
+        span("2", "1", [verdict("tests", "1"), verdict("style", "0.2")], attributes=model),
+        span("1", name="invoke_agent coder", attributes=agent),
+        span("3", attributes=model + attributes(**{otlp.RESPONSE: "r3"})),
+        span("4", attributes=model, status={"code": 2}),
+        span("5", attributes=model + attributes(**{otlp.OPERATION: "embeddings"})),
+        span("6", events=[verdict("tests", "0.9", **{otlp.RESPONSE: "r3"}), verdict("tests", "1")]),
+    ]
+    text = json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}, indent=1)
+    calls = read(tmp_path, text)
+    assert (names(calls), calls.right.tolist()) == (["coder", "m", "m"], [0, 1, 0])
+    assert ("1 evaluations" in calls.notes[0], calls.answer[2]) == (True, NO_ANSWER)
+    calls = read(tmp_path, text, columns={"right": "tests", "domain": "app.Task"})
+    assert (calls.right.tolist(), calls.domains) == ([1, 1, 0], ["sql"])
+    with pytest.raises(InvalidInputError, match="no call has an attribute or evaluation 'usd'"):
+        read(tmp_path, text, columns={"cost": "usd"})
+    with pytest.raises(InvalidInputError, match="line 1: not laid out as OTLP JSON"):
+        read(tmp_path, '{"resourceSpans": [1]}')
+    with pytest.raises(InvalidInputError, match="no calls were found"):
+        read(tmp_path, '{"resourceSpans": []}')

@@ -2,6 +2,7 @@
 
 from sentinel_env.cli.audit import audit
 from sentinel_env.cli.console import new_app, run_app
+from sentinel_env.cli.diagnose import diagnose
 from sentinel_env.cli.evaluate import evaluate
 from sentinel_env.cli.play import play
 from sentinel_env.cli.replay import replay
@@ -9,7 +10,7 @@ from sentinel_env.cli.serve import serve
 from sentinel_env.cli.train import train
 
 app = new_app("Train and measure agents that have to work out whom to trust.")
-for command in (serve, play, evaluate, audit, replay):
+for command in (serve, play, evaluate, audit, replay, diagnose):
     app.command()(command)
 app.add_typer(train, name="train")
 

@@ -138,11 +138,13 @@ class Columns:
         columns = {role: column[order] for role, column in columns.items()}
         columns["time"] = np.sort(times)
         self.notes += grade(columns)
+        # A worker that only feedback names made no call.
+        callers, columns["worker"] = np.unique(columns["worker"], return_inverse=True)
         if self._unread:
             listed = ", ".join(map(quote, sorted(self._unread)[:_UNREAD_SHOWN]))
             self.notes.append(f"Columns not read: {listed}. --column ROLE=NAME gives one a role.")
         return Calls(
-            self._workers.names,
+            [self._workers.names[code] for code in callers],
             self._items.names,
             self._domains.names,
             self._answers.names,
