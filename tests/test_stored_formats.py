@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from sentinel_env.core.registry import get_spec
+from sentinel_env.evaluation.audit import AuditReport
 from sentinel_env.evaluation.frontier import Frontier
 from sentinel_env.training.cpu.curve import TrainingReport
 from sentinel_env.training.grpo import GrpoReport, GrpoSettings
@@ -22,6 +23,7 @@ from support.triage import played
 
 FORMATS = Path(__file__).parent / "fixtures" / "formats"
 REPORTS = {
+    "audit_1.json": AuditReport,
     "frontier_1.json": Frontier,
     "cpu_report_1.json": TrainingReport,
     "grpo_report_1.json": GrpoReport,

@@ -5,6 +5,7 @@ import re
 
 from sentinel_env.routing import Router
 from support.mock_llm import api_error, mock_llm
+from support.pages import unrun_snippets
 from support.playing import python
 from support.servers import ROOT
 
@@ -30,6 +31,14 @@ def test_two_models_are_routed_across_runs(tmp_path):
     assert {request["model"] for request in llm.requests} == {"s", "l"}
     report = Router.load(tmp_path / "router.json").report()
     assert sum(worker.calls for worker in report.values()) == len(llm.requests)
+
+
+def test_the_opening_lines_of_the_docs_route_a_call(tmp_path):
+    (code,) = unrun_snippets("docs/routing.md")
+    with mock_llm("391") as llm:
+        ran = python("-c", code.replace("http://127.0.0.1:8000/v1", llm.url), cwd=tmp_path)
+    assert ran.stdout.startswith("391 "), ran.stderr
+    assert '"feedback"' in (tmp_path / "calls.jsonl").read_text()
 
 
 def test_the_graph_turns_to_the_senior_when_the_junior_fails():

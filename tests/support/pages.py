@@ -14,6 +14,10 @@ def snippets(page, language):
     return re.findall(pattern, (ROOT / page).read_text())
 
 
+def unrun_snippets(page):
+    return re.findall(r"(?sm)^<!-- not run -->\n```python\n(.*?)^```", (ROOT / page).read_text())
+
+
 def needs_extras(page):
     return any(_HEAVY.search(block) for block in snippets(page, "python"))
 
