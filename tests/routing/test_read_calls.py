@@ -29,6 +29,11 @@ def test_calls_are_graded_by_their_items_truth(tmp_path):
     assert np.flatnonzero(calls.answer == NO_ANSWER).tolist() == [2, 6]
 
 
+def test_spellings_of_one_name_are_one(tmp_path):
+    calls = read(tmp_path, "worker,domain,answer\nZo\u00eb,SQL,Paris.\nZoe\u0308,sql.,paris\n")
+    assert (calls.workers, calls.domains, calls.answers) == (["Zo\u00eb"], ["SQL"], ["Paris."])
+
+
 def test_a_log_without_answers_has_no_missing_ones(tmp_path):
     calls = read(tmp_path, "worker,right\na,false\na,\n")
     assert (calls.answer.tolist(), calls.item.tolist()) == ([UNKNOWN] * 2, [0, 1])

@@ -7,6 +7,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from math import nan
 from typing import Any
+from unicodedata import normalize
 
 from sentinel_env.core.fields import clip_text
 from sentinel_env.routing.calls.table import UNKNOWN
@@ -39,10 +40,19 @@ def text(cell: Any) -> str:
     return json.dumps(cell, sort_keys=True, ensure_ascii=False)
 
 
-def name(written: str) -> str:
+def _name(written: str) -> str:
     if len(written) > MAX_NAME_LENGTH:
         raise ValueError(f"should be at most {MAX_NAME_LENGTH} characters")
     return clip_text(written, MAX_NAME_LENGTH)
+
+
+def worker_key(written: str) -> str:
+    return normalize("NFC", _name(written))
+
+
+def domain_key(written: str) -> str:
+    """People type a domain in more than one way."""
+    return normalize("NFKC", _name(written)).casefold().removesuffix(".")
 
 
 def short_key(written: str) -> str:
@@ -53,7 +63,8 @@ def short_key(written: str) -> str:
 
 
 def answer_key(written: str) -> str:
-    """Equal for answers that differ only in case, spacing, or zeros that end a decimal."""
+    """Equal for answers that differ only in case, spacing, a full stop or a decimal's last zeros."""
+    written = normalize("NFC", written).removesuffix(".")
     if _PADDED_DECIMAL.fullmatch(written):
         written = written.rstrip("0").rstrip(".")
     return short_key(" ".join(written.casefold().split()))

@@ -61,8 +61,8 @@ class Columns:
     def __init__(self, *, texts: bool) -> None:
         self.notes: list[str] = []
         self._texts = texts
-        self._workers = _Names(cells.name, MAX_NAME_LENGTH)
-        self._domains = _Names(cells.name, MAX_NAME_LENGTH)
+        self._workers = _Names(cells.worker_key, MAX_NAME_LENGTH)
+        self._domains = _Names(cells.domain_key, MAX_NAME_LENGTH)
         self._items = _Names(cells.short_key, _SHOWN_LENGTH)
         self._answers = _Names(cells.answer_key, 2**31 if texts else _SHOWN_LENGTH)
         self._readers: dict[str, Callable[[Any], float]] = {

@@ -22,7 +22,7 @@ _DOMAINS_TESTED = 200
 _CALLS_FOR_CONFIDENCE = 30
 _STRETCHES, _CALLS_A_STRETCH = 12, 25
 # The variance of a label about what agreement alone expects of it.
-_LABEL_NOISE = 0.15
+_LABEL_NOISE = 0.2
 
 
 class Estimate(NamedTuple):

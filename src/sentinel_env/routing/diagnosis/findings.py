@@ -25,15 +25,17 @@ _CALLS_A_SIDE = 5
 
 @dataclass(frozen=True)
 class Measure:
-    """What records hold: its words, and its share of the false alarms."""
+    """What records hold: words, a share of the false alarms, and the least gap by value."""
 
     verb: str
     noun: str
     share: float
+    least_by_value: float
 
 
-ACCURACY = Measure("was right in", "judged answers", 0.88)
-ANSWERING = Measure("gave an answer in", "calls", 0.12)
+ACCURACY = Measure("was right in", "judged answers", 0.88, _LEAST_GAP)
+# On hard jobs, some honest models give no answer far more often than others.
+ANSWERING = Measure("gave an answer in", "calls", 0.12, 0.15)
 
 
 @dataclass
@@ -112,6 +114,8 @@ class Search:
                 or tail(z) * tests > limit
                 or not _notable(record, gap := record.plain_gap(valuable))
             ):
+                continue
+            if gap.size < measure.least_by_value:
                 continue
             peers = ask_peers(merged, record, valuable)
             if peers and (tail(peers.z) * tests <= limit or (peers.telling and not peers.fell_too)):
