@@ -63,7 +63,7 @@ def short_key(written: str) -> str:
 
 
 def answer_key(written: str) -> str:
-    """Equal for answers that differ only in case, spacing, a full stop or a decimal's last zeros."""
+    """Equal for answers that differ only in case, spacing, a full stop or trailing zeros."""
     written = normalize("NFC", written).removesuffix(".")
     if _PADDED_DECIMAL.fullmatch(written):
         written = written.rstrip("0").rstrip(".")

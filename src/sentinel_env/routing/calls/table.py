@@ -30,6 +30,9 @@ class Calls:
             are cut, unless the texts were asked for.
         answer: It is `NO_ANSWER` where the call is known to have given none.
         right: 1, 0 or `UNKNOWN`, from the row's label, from later feedback or from the truth.
+        value: What a right answer was worth.
+        cost: What the call cost.
+        confidence: The worker's own, from 0 to 1.
         time: Seconds since 1970 if `dated`, and otherwise the file's own numbers.
         questions: Each item's question, if the texts were asked for.
         work: Each call's reasoning or "", if the texts were asked for.
