@@ -16,7 +16,7 @@ from sentinel_env.routing.diagnosis.records import CALLS_NEEDED, Peers, Record, 
 from sentinel_env.routing.diagnosis.significance import Gap, Series, tail
 from sentinel_env.routing.diagnosis.words import listing, when
 
-# The chance of a false finding of each kind, over all workers. With pairs, they add up to under 4%.
+# The chance of a false finding of each kind, over all workers. With pairs, they add up to 3.5%.
 _FALSE_DECLINES, _FALSE_SABOTAGE = 0.022, 0.01
 _LEAST_GAP, _LEAST_GAP_BY_AGREEMENT = 0.05, 0.08
 _VALUE_QUANTILES = (0.5, 0.75, 0.9)
