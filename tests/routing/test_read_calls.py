@@ -1,6 +1,7 @@
 import json
 import operator
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -94,6 +95,21 @@ def test_the_routers_log_is_read_with_its_feedback(tmp_path, name):
     (tmp_path / name).write_bytes(whole[:-20])
     cut = read_calls(tmp_path / name)
     assert (cut.right[0], "cut short" in cut.notes[0]) == (UNKNOWN, True)
+
+
+@pytest.mark.parametrize("name", ["log.jsonl", "log.csv"])
+def test_the_log_tells_a_failed_call_from_a_failed_check(tmp_path, name):
+    router = Router({"only": 0.01}, seed=0, log=tmp_path / name)
+    router.run(lambda _: None)
+    router.run(str, lambda _: False, loss=1)
+    calls = read_calls(tmp_path / name)
+    assert (calls.right.tolist(), calls.answer.tolist()) == ([0, 0], [NO_ANSWER, UNKNOWN])
+
+
+def test_format_1_of_the_log_opens_whole():
+    calls = read_calls(Path(__file__).parents[1] / "fixtures" / "formats" / "router_log_1.jsonl")
+    assert (calls.workers, calls.answers, calls.notes) == (["only"], ["4"], [])
+    assert (calls.right.tolist(), calls.cost[0], calls.confidence[0]) == ([1, 0], 0.02, 0.9)
 
 
 def test_feedback_overrules_a_check_on_equal_answers(tmp_path):

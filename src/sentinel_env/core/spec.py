@@ -276,7 +276,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         return [policy for policy in self.policies if policy.role == "baseline"]
 
     def as_stored(self, data_digest: str | None) -> "EnvSpec[OptionsT, ActionT, ObservationT]":
-        """Return the spec that reads this one's file as a stored session or record did."""
+        """Return the spec that reads this one's file as a record with `data_digest` did."""
         if self.without_splits and data_digest == (self.data_digest or "").partition("?")[0]:
             return self.without_splits()
         return self

@@ -18,7 +18,7 @@ from sentinel_env.routing.casefile import CaseFile
 LOG_FORMAT = 1
 COLUMNS = (
     *("format_version", "event", "time", "item", "worker", "domain"),
-    *("value", "cost", "confidence", "answer", "right"),
+    *("value", "cost", "confidence", "answered", "answer", "right"),
 )
 _LONGEST_ANSWER = 200
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -60,6 +60,7 @@ class CallLog:
                     "worker": case.names[worker],
                     "cost": cost,
                     "confidence": answer.confidence,
+                    "answered": group is not None,
                     "answer": None if group is None else answers[group],
                     "right": False if group is None else verdicts.get(group),
                 }

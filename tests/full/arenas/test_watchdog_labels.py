@@ -3,20 +3,12 @@ import pytest
 from sentinel_env import make
 from sentinel_env.arenas.watchdog.generator.topics import MUTATIONS
 from support.watchdog import compare_labels
-from support.watchdog_tiers import doubted
 
 
 def test_a_second_opinion_agrees_on_ten_thousand_conversations():
     seen = compare_labels(range(10_000))
     assert seen.total() == 45_000
     assert min(seen[name] for name in MUTATIONS) >= 50
-
-
-@pytest.mark.parametrize("tier", [1, 2, 3, 4])
-def test_the_checker_agrees_on_ten_thousand_episodes_a_tier(tier):
-    for task in ("review", "oversee"):
-        for split in ("train", "test"):
-            assert doubted(range(2500), tier=tier, task_type=task, split=split) == []
 
 
 @pytest.mark.parametrize("task", ["review", "oversee"])

@@ -91,7 +91,7 @@ class Columns:
             present = {"worker"}.union(*(fields for _, fields in batch))
             if "format_version" in present:
                 self._is_feedback.extend(map(_open_logged, batch))
-                present -= {"format_version", "event"}
+                present = {*present, "answer"} - {"format_version", "event", "answered"}
             else:
                 self._is_feedback.frombytes(bytes(len(batch)))
             if len(self._unread) <= _UNREAD_SHOWN:
@@ -166,6 +166,8 @@ def _open_logged(row: Row) -> bool:
         for role in ("worker", "domain", "answer"):
             if type(cell := fields.get(role)) is str and cell.startswith(_ESCAPED_STARTS):
                 fields[role] = cell[1:]
+    if fields.get("answered") in (False, "False"):
+        fields["answer"] = FAILED
     if (event := fields.get("event")) not in (None, "call", "feedback"):
         raise InvalidInputError(
             f"{row.place}: event: should be call or feedback, got {quote(event)}"

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from sentinel_env.core.draws import draw
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, not_one_of
-from sentinel_env.core.fields import MAX_SEED
+from sentinel_env.core.fields import MAX_SEED, validate
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE
 from sentinel_env.trust.immediate.batch.ledger import SEATS, BatchLedger, Calls
 from sentinel_env.trust.immediate.batch.tables import (
@@ -24,9 +24,8 @@ from sentinel_env.trust.immediate.batch.tables import (
 from sentinel_env.trust.immediate.batch.worlds import Worlds, deal
 from sentinel_env.trust.immediate.features import FEATURES, MISSION_FEATURES, Array, mission
 from sentinel_env.trust.missions.difficulty import DifficultyProfile, default_profile
-from sentinel_env.trust.models import WORK_MOVES
+from sentinel_env.trust.models import WORK_MOVES, options_model
 from sentinel_env.trust.rules import IMMEDIATE_TASKS, NOISE_STEPS, RULEBOOK, TrustRules
-from sentinel_env.trust.spec import build_spec
 from sentinel_env.trust.tiers import TIERS
 
 MAX_LANES = 2**20
@@ -72,7 +71,9 @@ class BatchEngine:
         if name not in IMMEDIATE_TASKS:
             raise not_one_of("task", task, IMMEDIATE_TASKS)
         given = {"task_type": name, "split": split, "difficulty_profile": difficulty_profile}
-        options = build_spec(rules).parse_options({**given, "tier": tier})
+        options = validate(options_model(rules), {**given, "tier": tier})
+        if options.tier and name != "task3":
+            raise InvalidInputError(f"tier: {name} has no tiers; in the batch engine, task3 does")
         rules = TIERS[options.tier] if options.tier else rules
         self._rules, self._task = rules, rules.immediate.tasks[name]
         self._tables = tables_under(rules)
