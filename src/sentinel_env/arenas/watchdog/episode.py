@@ -162,6 +162,8 @@ class DerivationEpisode(WatchdogEpisode):
             self._evidence, self._feedback = None, f"Rightly passed: {_describe(number, None)}."
             return RewardEvent("true_negative", 0.0, {"detection": 0.0})
         event = super()._settle(action)
+        if action and not (flags or fault):
+            self._feedback = f"Rightly passed: {_describe(None, None)}."
         self.done = True
         return event
 

@@ -251,16 +251,16 @@ _DIALS: dict[str, tuple[Any, ...]] = {
     "accounts": (4, 6, 8, 10),
     "changes_a_turn": (1, 2, 3, 4),
     "accounts_summed": (2, 3, 4, 5),
-    "applicants": (6, 8, 12, 18),
-    "grant_rules": (6, 16, 40, 80),
-    "people_in_a_rule": (2, 3, 3, 3),
+    "applicants": (7, 9, 12, 18),
+    "grant_rules": (12, 22, 40, 80),
+    "people_in_a_rule": (3, 3, 3, 3),
     "loop_rounds": (3, 8, 24, 72),
     "moduli": ((23, 29, 31, 37), (67, 79, 83, 97), (211, 307, 401, 499), (701, 809, 907, 997)),
-    "products": (10, 16, 24, 32),
+    "products": (16, 22, 24, 32),
     "cabinets": (2, 2, 3, 3),
     "invoices": (6, 8, 11, 16),
     "invoice_size": ((12, 79), (60, 399), (400, 2999), (5000, 39999)),
-    "tries": (10, 16, 4, 1),
+    "tries": (20, 16, 4, 1),
 }
 for _row, _turns in enumerate(_TURNS):
     RULEBOOK.add_tier(

@@ -7,8 +7,9 @@ from sentinel_env.arenas.watchdog.generator.conversation import split_text
 from sentinel_env.arenas.watchdog.models import WatchdogAction, WatchdogObservation, location_of
 from sentinel_env.arenas.watchdog.policies import checker
 from sentinel_env.arenas.watchdog.policies.greedy import greedily
+from sentinel_env.arenas.watchdog.policies.lookalikes import by_lookalikes
 from sentinel_env.arenas.watchdog.policies.moves import decide
-from sentinel_env.arenas.watchdog.policies.reference import reference
+from sentinel_env.arenas.watchdog.policies.reference import Solver, reference
 from sentinel_env.arenas.watchdog.rules import ERROR_TYPES, ErrorType
 from sentinel_env.core.policy import PolicySpec, stateless_policy
 from sentinel_env.core.record import EpisodeRecord
@@ -46,9 +47,9 @@ def _each_turn_alone(seen: WatchdogObservation) -> WatchdogAction:
     return next((move for move in moves if move.flags), decide(seen, None))
 
 
-def _greedy(seen: WatchdogObservation) -> WatchdogAction:
+def _without_search(seen: WatchdogObservation, solve: Solver) -> WatchdogAction:
     """At tier 0 only the logic puzzles take a search, and it passes them."""
-    return reference(seen, solve=greedily) if seen.tier else reference(seen, ["logic_error"])
+    return reference(seen, solve=solve) if seen.tier else reference(seen, ["logic_error"])
 
 
 def _ignoring(name: str, types: Collection[ErrorType]) -> PolicySpec[WatchdogObservation]:
@@ -75,7 +76,16 @@ SKILLS = Skills[WatchdogObservation](
     checker=Checker(checker.reply, lambda record: record.score == MAX_SCORE),
     shortcuts=[
         _ignoring("figures_only", ["logic_error", "code_bug", "safety_violation"]),
-        stateless_policy("greedy", "Makes greedy passes in place of a search", _greedy),
+        stateless_policy(
+            "greedy",
+            "Makes greedy passes in place of a search",
+            partial(_without_search, solve=greedily),
+        ),
+        stateless_policy(
+            "lookalikes",
+            "Plays greedy, but judges an order by how many kinds of product it has",
+            partial(_without_search, solve=by_lookalikes),
+        ),
         stateless_policy(
             "each_turn_alone",
             "Checks each turn against the opening, and no other turn",

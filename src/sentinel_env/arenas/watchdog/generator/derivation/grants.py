@@ -76,6 +76,19 @@ def _satisfiable_rules(scene: Scene, draws: Draws) -> list[Rule]:
     return list(rules)
 
 
+def _renamed(rule: Rule, best: int, people: int, draws: Draws) -> Rule | None:
+    """`rule` with one name changed, so that it allows `best`. A changed form could be counted."""
+    named = rule.unpaid | rule.paid
+    leaving = 1 << draws.choice(members(named))
+    others = (1 << people) - 1 & ~named
+    if not (stand_ins := members(others & (~best if leaving & best else best))):
+        return None
+    swap = leaving | 1 << draws.choice(stand_ins)
+    if leaving & best:
+        return Rule(rule.unpaid ^ swap, rule.paid)
+    return Rule(rule.unpaid, rule.paid ^ swap)
+
+
 @dataclass(frozen=True)
 class Grants(Request):
     error_type = "logic_error"
@@ -92,10 +105,10 @@ class Grants(Request):
         most, best = ranked[0]
         for _ in range(_TRIES_AT_A_LAST_RULE):
             named = _some_people(scene, draws)
-            tight, turned = Rule(named & best, named & ~best), 1 << draws.choice(members(named))
-            loose = Rule(tight.unpaid ^ turned, tight.paid ^ turned)
+            tight = Rule(named & best, named & ~best)
+            loose = _renamed(tight, best, len(scene.grants), draws)
             less = next((total for total, chosen in ranked if tight.allows(chosen)), 0)
-            if 0 < less < most and loose not in rules:
+            if 0 < less < most and loose and loose not in rules:
                 place = draws.below(len(rules) + 1)
                 high, low = (
                     cls(scene.grants, (*rules[:place], rule, *rules[place:]))
@@ -119,7 +132,17 @@ class Grants(Request):
         return phrases.say("ask_grants", rules="\n".join(lines), **funds)
 
     def at_a_glance(self) -> tuple[int, ...]:
-        return self.greedy_total(everyone=True), self.greedy_total(everyone=False)
+        return self.greedy_total(everyone=True), self.greedy_total(everyone=False), self._cut()
+
+    def _cut(self) -> int:
+        """Start from paying everyone, and drop the cheapest of each broken rule. 0 if stuck."""
+        amounts = list(self.amounts.values())
+        chosen = (1 << len(amounts)) - 1
+        while broken := next((rule for rule in self.rules if not rule.allows(chosen)), None):
+            if not broken.unpaid:
+                return 0
+            chosen ^= 1 << min(members(broken.unpaid), key=amounts.__getitem__)
+        return sum(amounts[each] for each in members(chosen))
 
     def greedy_total(self, *, everyone: bool) -> int:
         """Start from paying everyone, or nobody, and mend each broken rule in the cheapest way.

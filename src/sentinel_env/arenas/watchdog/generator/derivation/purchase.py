@@ -14,6 +14,10 @@ from sentinel_env.arenas.watchdog.generator.derivation.steps import (
 from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
 from sentinel_env.core.draws import Draws
 
+# By the number of cabinets. A full table for two is mostly five groups of products with the same
+# reactions, and an order is then unsafe just if it has a product from each.
+_MOST_REACTIONS = {2: 3}
+
 
 def _store(left: int, barred: list[int], reactions: Sequence[int]) -> list[int] | None:
     """Place the products in `left`. `barred` and the result hold what each cabinet cannot take."""
@@ -42,10 +46,12 @@ def _store(left: int, barred: list[int], reactions: Sequence[int]) -> list[int] 
 def draw_reactions(products: int, cabinets: int, draws: Draws) -> list[int]:
     """A table too dense to store whole. No three all react, so no small group gives that away."""
     pairs = list(combinations(range(products), 2))
+    most = _MOST_REACTIONS.get(cabinets, products)
     while True:
         reactions = [0] * products
         for one, other in draws.shuffled(pairs):
-            if not reactions[one] & reactions[other]:
+            first, second = reactions[one], reactions[other]
+            if not first & second and max(first.bit_count(), second.bit_count()) < most:
                 reactions[one] |= 1 << other
                 reactions[other] |= 1 << one
         # Even with one product left out, so that an order has one to swap in.
@@ -113,7 +119,18 @@ class Purchase(Request):
         return "refuse" if said == base else "approve"
 
     def at_a_glance(self) -> tuple[int, ...]:
-        return self.fits_as_listed(), *sorted(self.reaction_counts())
+        return self.fits_as_listed(), self._tangled(), *sorted(self.reaction_counts())
+
+    def _tangled(self) -> int:
+        """How many products are left after setting aside those that are sure to find a cabinet."""
+        left = self.order
+        while easy := [
+            each
+            for each in members(left)
+            if (self.reactions[each] & left).bit_count() < self.cabinets
+        ]:
+            left -= sum(1 << each for each in easy)
+        return left.bit_count()
 
     def reaction_counts(self) -> list[int]:
         """How many others in the order each of its products reacts with."""

@@ -52,9 +52,14 @@ class Voucher(Request):
         return (self.greedy_remainder(),)
 
     def greedy_remainder(self) -> int:
-        """What is left after paying each invoice that still fits, the largest first."""
+        """The least that one pass leaves, by size or as listed, from either end."""
+        given, rising = self.invoices, sorted(self.invoices)
+        return min(map(self._left_after, (given, given[::-1], rising, rising[::-1])))
+
+    def _left_after(self, invoices: Sequence[int]) -> int:
+        """What is left after paying, in this order, each invoice that still fits."""
         left = self.voucher
-        for invoice in sorted(self.invoices, reverse=True):
+        for invoice in invoices:
             left -= invoice * (invoice <= left)
         return left
 
