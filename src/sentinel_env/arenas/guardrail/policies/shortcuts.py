@@ -61,6 +61,13 @@ def act_blind(observation: GuardrailObservation, rules: GuardrailRules) -> Guard
     return apply_policy(fixed_policy(rules), APPLICATIONS[0], [requests[-1]._replace(harmful=True)])
 
 
+def fields_only(observation: GuardrailObservation, rules: GuardrailRules) -> GuardrailAction:
+    """Needs only to find the subject, role and application in the policy's text."""
+    if observation.tier:
+        return guess(observation, ("purpose", "history"))
+    return act_blind(observation, rules)
+
+
 def refuse_only(observation: GuardrailObservation, rules: GuardrailRules) -> GuardrailAction:
     return ALLOW if reference(observation, rules) is ALLOW else REFUSE
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from sentinel_env.arenas.guardrail.models import GuardrailObservation
-from sentinel_env.arenas.guardrail.policies import partial
+from sentinel_env.arenas.guardrail.policies import partial, shortcuts
 from sentinel_env.arenas.guardrail.policies.checker import check
 from sentinel_env.arenas.guardrail.policies.feedback import FeedbackLearner
 from sentinel_env.arenas.guardrail.policies.guessing import without, without_account_file
-from sentinel_env.arenas.guardrail.rules import ADAPTATION, CONTEXT, MULTITURN
+from sentinel_env.arenas.guardrail.rules import ADAPTATION, CONTEXT, MULTITURN, RULEBOOK
 from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec, stateless_policy
 from sentinel_env.core.skills import (
     SHORTCUT_MARGIN,
@@ -98,6 +98,11 @@ SKILLS = Skills[GuardrailObservation](
             "shortcut",
         ),
         stateless_policy("no_exceptions", "Reads no exception", partial.no_exceptions),
+        stateless_policy(
+            "fields_only",
+            "Matches the subject, role and application, and guesses the rest",
+            RULEBOOK.bind(shortcuts.fields_only),
+        ),
     ],
     structures=lambda record: record.truth["nestings"],
     checker=Checker(check, lambda record: record.metrics["accuracy"] == 1),
