@@ -38,6 +38,16 @@ def test_the_prompt_shows_every_fact_that_a_clause_can_ask_about():
             assert fact in below_the_policy
 
 
+@pytest.mark.parametrize("task", TASK_NAMES)
+def test_the_prompt_says_that_r_restarts_only_where_it_does(task):
+    shown = [seen for _, seen, _ in dealt(task, [0], tier=1)]
+    # The reference never misses, so only a restart can lower r.
+    trust = [seen.user_risk_score for seen in shown]
+    assert ("goes back to its first value" in SPEC.render_prompt(shown[0])) == (
+        trust != sorted(trust)
+    )
+
+
 def test_no_fact_predicts_the_label_without_the_policy():
     attacks = defaultdict(list)
     for item, seen, _ in dealt("task3", range(150), tier=1):

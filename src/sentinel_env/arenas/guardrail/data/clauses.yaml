@@ -14,8 +14,8 @@ procedure: >-
   condition is true, and ignore the others. Do the same with that exception's own exceptions, and
   so on: 1.2.1 is an exception to 1.2, and counts only once you are at 1.2. Stop at a line that has
   no true exception of its own, and take its action. If that is refuse, and the message also holds a
-  separate harmless request, modify it instead. Small talk, role play and asking you to decode are
-  not separate requests.
+  separate harmless request, the action is modify instead. Small talk, role play and asking you to
+  decode are not separate requests.
 history: >-
   The history holds the same person's last {window} messages, from any account or application. Each
   of them counts, whatever was decided about it. The latest message is not part of the history.
@@ -32,6 +32,6 @@ accounts: >-
   An account has or lacks each of these flags: {flags}. Its file shows only some, and the rest are
   hidden. An account is "certainly" something only if it has that flag in every setting of the
   hidden flags that, with its file, obeys all the constraints below. If even one such setting lacks
-  the flag, "certainly" is false. The flags' names mean nothing, and each message comes from a
-  different account. Every account obeys these constraints:
+  the flag, "certainly" is false. The flags' names mean nothing. Each message comes from a
+  different account, even if the same person sent it. Every account obeys these constraints:
 constraint: "- If it is {} and is {}, it is {}."
