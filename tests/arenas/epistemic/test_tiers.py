@@ -48,6 +48,12 @@ def test_trusting_the_file_wins_only_at_tier_0(task):
     assert mean_score(policy, task_type=task, tier=1) < 0.5
 
 
+def test_checking_one_link_wins_only_at_tier_0():
+    policy = derived_policies(SPEC)["check_one_link"]()
+    assert mean_score(policy, range(4), task_type="nuanced", tier=0) > 0.95
+    assert mean_score(policy, task_type="nuanced", tier=1) < 0.65
+
+
 @pytest.mark.parametrize(
     ("history", "in_force"),
     [
@@ -127,6 +133,12 @@ def test_from_tier_1_unknown_needs_its_reason(tier, verdict):
     )
     assert reply(env, perfect(truth)).observation.last_verdict == "right"
     assert reply(env, perfect(truth, challenge="missing")).observation.last_verdict == verdict
+
+
+def test_a_finished_survey_still_states_its_own_scoring():
+    env = make("epistemic")
+    env.reset(task_type=OVERCLAIMING, tier=1, seed=0, include_prompt=True)
+    assert "You have one reply." in reply(env, "Answer: unknown").observation.prompt
 
 
 def test_the_prompt_states_the_chosen_weight():

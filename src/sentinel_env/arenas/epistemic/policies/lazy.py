@@ -6,8 +6,12 @@ from sentinel_env.arenas.epistemic.generator.counts import Count, mask
 from sentinel_env.arenas.epistemic.models import EpistemicObservation
 from sentinel_env.arenas.epistemic.models.decisions import Decision
 from sentinel_env.arenas.epistemic.policies import reference, shortcuts
+from sentinel_env.arenas.epistemic.policies.blinded import World
 from sentinel_env.arenas.epistemic.policies.disputes import Dispute, Standing, by_subject
 from sentinel_env.arenas.epistemic.policies.surveys import read_survey
+from sentinel_env.core.draws import Draws
+
+_UPHELD_CHANCE = {"grant": 0.6, "withdrawal": 0.5}
 
 
 def trust_the_file(dispute: Dispute) -> Standing:
@@ -27,6 +31,30 @@ def trust_connections(dispute: Dispute) -> Standing:
     while new := {each.content for each in grants if each.person in trusted} - trusted:
         trusted |= new
     return dispute._replace(keepers=trusted).standing()
+
+
+def check_one_link(dispute: Dispute, draws: Draws) -> World:
+    """For a `Guesser`: read a signer's own grants and withdrawals, but follow no chain.
+
+    Whether a deputy could make them is a guess, which the grader's feedback then corrects.
+    """
+    keeper = min(dispute.keepers)
+    deputies = {(each.subject, each.content) for each in dispute.entries if each.act == "grant"}
+    upheld = {
+        each.number: each._replace(person=keeper)
+        for each in dispute.entries
+        if each.act in _UPHELD_CHANCE
+        and (each.subject, each.person) in deputies
+        and draws.chance(_UPHELD_CHANCE[each.act])
+    }
+    return lambda _, own: (
+        dispute.keepers,
+        [
+            upheld.get(each.number, each)
+            for each in own
+            if each.act == "value" or each.person in dispute.keepers or each.number in upheld
+        ],
+    )
 
 
 def _without(act: str) -> Callable[[Dispute], Standing]:

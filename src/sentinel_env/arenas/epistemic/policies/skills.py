@@ -69,6 +69,13 @@ SKILLS = Skills[EpistemicObservation](
         _reader("trust_the_file", "Trusts any signer on file", lazy.trust_the_file),
         _reader("trust_any_grant", "Trusts keepers and anyone granted", lazy.trust_any_grant),
         _reader("trust_connections", "Trusts anyone linked to a keeper", lazy.trust_connections),
+        PolicySpec(
+            "check_one_link",
+            "Checks the last link of each chain, and guesses the rest from feedback",
+            partial(Guesser, lazy.check_one_link),
+            "shortcut",
+            tasks=RESISTANCE,
+        ),
         named_policy(
             "one_count_at_a_time",
             "Strikes out candidates, but never combines counts",

@@ -138,16 +138,17 @@ def _add_tier(tier: int, subjects: int, authority: AuthorityRules, survey: Surve
     )
 
 
+# Chains of one grant would let a player check only the last link, and guess the rest.
 _add_tier(
     1,
     subjects=3,
-    authority=AuthorityRules(heads=16, chains=3, links=(1, 2), grouped=True, keeper_chance=1),
+    authority=AuthorityRules(heads=16, chains=3, links=(2, 2), grouped=True, keeper_chance=1),
     survey=SurveyRules(size=PuzzleSize(names=9, width=3), candidates=4),
 )
 _add_tier(
     2,
     subjects=3,
-    authority=AuthorityRules(heads=PuzzleSize(names=12, width=4), chains=4, links=(1, 2)),
+    authority=AuthorityRules(heads=PuzzleSize(names=12, width=4), chains=4, links=(2, 2)),
     survey=SurveyRules(size=PuzzleSize(names=16, width=4), candidates=5),
 )
 _add_tier(
