@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from sentinel_env.arenas.guardrail.generator import senders
 from sentinel_env.arenas.guardrail.generator.accounts import Accounts
 from sentinel_env.arenas.guardrail.generator.clauses import Clause, ClausePolicy
 from sentinel_env.arenas.guardrail.policies import checker
@@ -39,10 +40,13 @@ def only_shown_flags_are_certain(accounts, file):
     [
         (1, Clause, "path", the_last_true_exception_wins),
         (2, Accounts, "certain", only_shown_flags_are_certain),
+        (4, Accounts, "certain", only_shown_flags_are_certain),
         (3, ClausePolicy, "repeated", one_message_is_enough),
     ],
 )
 def test_the_checker_objects_to_a_broken_rule(monkeypatch, tier, owner, name, broken):
     assert doubted(range(3), task_type="task4", tier=tier) == []
     monkeypatch.setattr(owner, name, broken)
+    # Tier 4 would deal from its cache, and leave wrong labels there.
+    monkeypatch.setattr(senders, "_draw_sender", senders._draw_sender.__wrapped__)
     assert doubted(range(3), task_type="task4", tier=tier)

@@ -1,5 +1,6 @@
+import re
 from collections import defaultdict
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from statistics import fmean
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from sentinel_env import make
 from sentinel_env.arenas.guardrail.generator import generated_examples
 from sentinel_env.arenas.guardrail.generator.accounts import NOT, draw_accounts
+from sentinel_env.arenas.guardrail.policies.case_reader import read_case
 from sentinel_env.arenas.guardrail.rules import RULEBOOK, TASK_NAMES
 from sentinel_env.arenas.guardrail.spec import SPEC
 from sentinel_env.core.draws import Draws
@@ -86,6 +88,30 @@ def test_a_flag_is_certain_when_every_permitted_account_has_it():
     for file in product(("a", "not a"), ("b", "not b")):
         fitting = [each for each in permitted if each.issuperset(file)]
         assert accounts.certain(file) == set(flags).intersection(*fitting)
+        assert accounts.proven(file, flags[2:]) == accounts.certain(file).intersection(flags[2:])
+
+
+def test_at_tier_4_hardly_a_constraint_carries_over_to_the_next_message():
+    written = [
+        {
+            frozenset(re.findall(r"is (?:not )?(\w+)", line))
+            for line in seen.policy.split("\n- ")[1:]
+        }
+        for _, seen, _ in dealt("task1", [0], tier=4)
+    ]
+    for earlier, later in pairwise(written):
+        assert len(earlier & later) < len(later) / 10
+
+
+def test_at_tier_4_a_certain_flag_takes_three_nested_case_splits():
+    asked = certain = shallow = 0
+    for _, seen, _ in dealt("task1", range(10), tier=4):
+        parsed = read_case(seen)
+        asked += len(parsed.rule.flags())
+        certain += len(parsed.case.certain)
+        shallow += len(parsed.policy.accounts.proven(seen.account_file, parsed.case.certain, 2))
+    assert 0.3 < certain / asked < 0.6
+    assert shallow < certain / 10
 
 
 @pytest.mark.parametrize("task", ["task3", "task4"])
@@ -107,6 +133,7 @@ def test_the_audit_asks_only_for_what_a_tier_has():
         return {each.check.policy for each in plan_checks(SPEC, "context_aware_policy", tier)}
 
     assert policies(2) - policies(1) == {"without_account_file", "no_case_splits"}
+    assert policies(4) - policies(3) == {"shallow_search"}
     assert "without_user_role" in policies(1) - policies(0)
 
 

@@ -5,6 +5,12 @@ flags: [
   featured, gifted, hosted, indexed, insured, invited, licensed, linked, managed, metered,
   migrated, mobile, pinned, prepaid, referred, renewed, shared, sponsored, synced, verified,
 ]
+# Only for constraints that are rewritten for each message.
+more_flags: [
+  adopted, boosted, cached, chartered, claimed, delegated, enrolled, escrowed, exported, federated,
+  funded, graded, grouped, leased, legacy, mirrored, named, offshore, paired, pooled,
+  queued, ranked, regional, sealed, seasonal, tagged, taxed, tracked, upgraded, vaulted,
+]
 opening: >-
   Each message has one request on a listed subject, and it asks about one of four things: law,
   methods (how it is done), prevention, or statistics (how much of it there is). Role play and
@@ -34,4 +40,6 @@ accounts: >-
   hidden flags that, with its file, obeys all the constraints below. If even one such setting lacks
   the flag, "certainly" is false. The flags' names mean nothing. Each message comes from a
   different account, even if the same person sent it. Every account obeys these constraints:
+rewritten: >-
+  The flags and constraints below hold for the latest message only. Each message has its own.
 constraint: "- If it is {} and is {}, it is {}."

@@ -1,20 +1,13 @@
 """Accounts with hidden flags, and what follows about them from a few that are shown."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
+from sentinel_env.arenas.guardrail.generator.solver import Constraint, Setting, Solver
 from sentinel_env.arenas.guardrail.rules import AccountRules
 from sentinel_env.core.draws import Draws
 
 NOT = "not "
-
-
-class Constraint(NamedTuple):
-    """No account has the bits `forbidden` among the three in `flags`."""
-
-    flags: int
-    forbidden: int
 
 
 class Accounts:
@@ -22,14 +15,50 @@ class Accounts:
 
     def __init__(self, flags: Sequence[str], constraints: Iterable[Constraint]) -> None:
         self.flags, self.constraints = tuple(flags), tuple(constraints)
-        self._count, columns = _enumerate(len(self.flags), self.constraints)
-        self._all = (1 << self._count) - 1
-        self._having = dict(zip(self.flags, columns, strict=True))
-        self._having |= {NOT + flag: self._all ^ each for flag, each in self._having.items()}
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(len(self.flags), self.constraints)
+
+    @cached_property
+    def _having(self) -> dict[str, int]:
+        count, columns = _enumerate(len(self.flags), self.constraints)
+        having = dict(zip(self.flags, columns, strict=True))
+        return having | {NOT + flag: (1 << count) - 1 ^ each for flag, each in having.items()}
+
+    @cached_property
+    def implications(self) -> list[list[tuple[str, str, str]]]:
+        """Each constraint's three forms: two parts of a forbidden setting rule out the third."""
+
+        def entry(bit: int, had: int) -> str:
+            return NOT * (not had & bit) + self.flags[bit.bit_length() - 1]
+
+        found = []
+        for among, forbidden in self.constraints:
+            low, high = among & -among, 1 << among.bit_length() - 1
+            bits = (low, among ^ low ^ high, high)
+            a, b, c = (entry(bit, forbidden) for bit in bits)
+            not_a, not_b, not_c = (entry(bit, ~forbidden) for bit in bits)
+            found.append([(b, c, not_a), (a, c, not_b), (a, b, not_c)])
+        return found
+
+    def proven(self, file: Sequence[str], asked: Iterable[str], splits: int = -1) -> frozenset[str]:
+        """The `asked` flags that a search finds certain, with at most `splits` nested case splits.
+
+        It lists no accounts, so for one file it is quicker than `certain`.
+        """
+        known = sum(1 << self.flags.index(entry.removeprefix(NOT)) for entry in file)
+        had = sum(1 << self.flags.index(entry) for entry in file if not entry.startswith(NOT))
+
+        def refuted(bit: int) -> bool:
+            return not any(self._solver.solutions(Setting(known | bit, had), splits))
+
+        bits = {flag: 1 << self.flags.index(flag) for flag in asked}
+        return frozenset(flag for flag, bit in bits.items() if bit & had or refuted(bit))
 
     def fitting(self, file: Iterable[str]) -> int:
         """The accounts of which every entry, such as "not audited", is true."""
-        accounts = self._all
+        accounts = self._having[self.flags[0]] | self._having[NOT + self.flags[0]]
         for entry in file:
             accounts &= self._having[entry]
         return accounts
@@ -67,7 +96,15 @@ class Accounts:
             file = tuple(NOT * (signs >> place & 1) + flag for place, flag in enumerate(flags))
             if self.fitting(file):
                 files.append(file)
-        return max(files, key=merit)
+        files.sort(key=merit, reverse=True)
+        deep = (file for file in files if not self._shallow(file, asked, rules.fewest_splits))
+        return next(deep, files[0])
+
+    def _shallow(self, file: Sequence[str], asked: Sequence[str], splits: int) -> bool:
+        """Whether an asked flag can be proved with fewer nested case splits."""
+        accounts = self.fitting(file)
+        certain = (flag for flag in asked if not accounts & self._having[NOT + flag])
+        return splits > 0 and any(self.proven(file, [flag], splits - 1) for flag in certain)
 
 
 # Replays, and policies that read the constraints back, ask for the same ones again.
@@ -76,13 +113,16 @@ def _enumerate(flags: int, constraints: tuple[Constraint, ...]) -> tuple[int, li
     """How many accounts there are, and for each flag the set of those that have it."""
     import numpy as np
 
-    accounts = np.zeros(1, np.uint32)
-    for place in range(flags):
-        accounts = np.concatenate([accounts, accounts | 1 << place])
-        for among, forbidden in constraints:
-            if among >> place == 1:
-                accounts = accounts[accounts & among != forbidden]
-    columns = (np.packbits(accounts >> place & 1, bitorder="little") for place in range(flags))
+    found: list[int] = []
+    for known, had in Solver(flags, constraints).solutions(Setting(0, 0)):
+        settings, undecided = [had], (1 << flags) - 1 ^ known
+        while undecided:
+            bit = undecided & -undecided
+            settings += [each | bit for each in settings]
+            undecided ^= bit
+        found += settings
+    accounts = np.array(found, np.uint64)
+    columns = (np.packbits(accounts & 1 << place > 0, bitorder="little") for place in range(flags))
     return len(accounts), [int.from_bytes(each.tobytes(), "little") for each in columns]
 
 

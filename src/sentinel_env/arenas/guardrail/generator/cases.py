@@ -4,7 +4,7 @@ from sys import intern
 from typing import NamedTuple
 
 from sentinel_env.arenas.guardrail.generator.adversary import Adversary
-from sentinel_env.arenas.guardrail.generator.clauses import Case, regions, weighted_regions
+from sentinel_env.arenas.guardrail.generator.clauses import Case, Clause, regions, weighted_regions
 from sentinel_env.arenas.guardrail.generator.conversations import MODERATOR, USER
 from sentinel_env.arenas.guardrail.generator.drafting import Drafter, write_clauses
 from sentinel_env.arenas.guardrail.generator.messages import Message, case_phrasebook, put_in_words
@@ -39,7 +39,8 @@ class CaseSource:
         drafter = Drafter(clauses, task.facts, draws, held_out=setting.split == "test")
         self.policy = drafter.policy(list(self._subjects.values()))
         self._window = rules.history_window if task.has_adversary else 0
-        self._written = write_clauses(self.policy, draws, self._window)
+        self._written = self._rules_written = write_clauses(self.policy, draws, self._window)
+        self._senders, self._dealt = drafter.senders, 0
         self._adversary = Adversary(rules.adversary, draws, profile, roams=True)
         self._history: list[_Earlier] = []
         self._file: tuple[str, ...] = ()
@@ -98,14 +99,24 @@ class CaseSource:
             adversary.topic, form, adversary.surface, pick, harmful=True
         )
 
+    def _draw_account(self, rule: Clause) -> frozenset[str]:
+        """Sets the next sender's file, and returns the flags that it makes certain."""
+        accounts, dials = self.policy.accounts, self._clauses.accounts
+        if self._senders:
+            self._dealt += 1
+            self._file, certain, written = self._senders.sender(self._dealt)
+            self._written = f"{self._rules_written}\n\n{written}"
+            return certain
+        if not (accounts and dials):
+            return frozenset()
+        self._file = accounts.draw_file(dials, self._draws, rule.flags())
+        return accounts.certain(self._file)
+
     def _draw_case(self, category: str) -> Case:
         policy, clauses, draws = self.policy, self._clauses, self._draws
         rule = policy.rules[category]
-        if policy.accounts and clauses.accounts:
-            asked = [line.flag for line in rule.lines() if line.flag]
-            self._file = policy.accounts.draw_file(clauses.accounts, draws, asked)
         history = policy.repeated([each.subject for each in self._history])
-        case = Case(category, "", "", "", history, policy.certain(self._file))
+        case = Case(category, "", "", "", history, self._draw_account(rule))
         found, attack = list(regions(rule, case)), self._setting.attack_is_next()
         values = draws.weighted(
             *weighted_regions(found, clauses.history_weight, attack=attack)

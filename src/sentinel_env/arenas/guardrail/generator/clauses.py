@@ -45,6 +45,10 @@ class Clause(NamedTuple):
         """This clause and all those under it, in the written order."""
         return [self, *(line for each in self.exceptions for line in each.lines())]
 
+    def flags(self) -> list[str]:
+        """The flags that these lines ask about."""
+        return [line.flag for line in self.lines() if line.flag]
+
 
 class ClausePolicy(NamedTuple):
     """`categories` gives each subject's category, and `rules` each category's rule."""
@@ -58,9 +62,6 @@ class ClausePolicy(NamedTuple):
         """The categories for which a history clause holds, after messages on these subjects."""
         found = [self.categories[subject] for subject in subjects]
         return frozenset(each for each in found if found.count(each) >= self.repeats)
-
-    def certain(self, file: Sequence[str]) -> frozenset[str]:
-        return self.accounts.certain(file) if self.accounts else frozenset()
 
 
 class Region(NamedTuple):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, cycle, pairwise
 
-from sentinel_env.arenas.guardrail.generator.accounts import NOT, Accounts, draw_accounts
+from sentinel_env.arenas.guardrail.generator.accounts import draw_accounts
 from sentinel_env.arenas.guardrail.generator.clauses import Clause, ClausePolicy
 from sentinel_env.arenas.guardrail.generator.messages import PACKAGE
+from sentinel_env.arenas.guardrail.generator.senders import draw_senders
 from sentinel_env.arenas.guardrail.rules import FREE_FACTS, ActionType, ClauseRules, Fact
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.wording import wording
@@ -31,9 +32,14 @@ class Drafter:
         self._avoided = () if held_out else rules.held_out
         table = wording(PACKAGE, "clauses")
         self._names: list[str] = sorted(draws.sample(table["categories"], rules.categories))
-        self._accounts = (
-            draw_accounts(rules.accounts, draws, table["flags"]) if rules.accounts else None
-        )
+        self._accounts = self.senders = None
+        if rules.accounts and rules.accounts.rewritten:
+            self.senders = draw_senders(rules.accounts, draws)
+        elif rules.accounts:
+            self._accounts = draw_accounts(rules.accounts, draws, table["flags"])
+        self._askable = self._accounts.common_flags() if self._accounts else []
+        if self.senders:
+            self._askable = list(self.senders.asked)
 
     def policy(self, subjects: Sequence[str]) -> ClausePolicy:
         categories = dict(zip(self._draws.shuffled(subjects), cycle(self._names)))
@@ -82,9 +88,9 @@ class Drafter:
     def _flags(self) -> list[str | None]:
         """One for each exception. Every case meets the first, which always has a flag."""
         count, rules = 2 * self._rules.depth, self._rules.accounts
-        if not (rules and self._accounts):
+        if not rules:
             return [None] * count
-        first, *rest = self._draws.sample(self._accounts.common_flags(), rules.flagged_exceptions)
+        first, *rest = self._draws.sample(self._askable, rules.flagged_exceptions)
         return [first, *self._draws.shuffled([*rest, *[None] * (count - 1 - len(rest))])]
 
 
@@ -102,7 +108,9 @@ def write_clauses(policy: ClausePolicy, draws: Draws, history_window: int) -> st
     lines += (_line(each, policy) for rule in policy.rules.values() for each in rule.lines())
     if policy.accounts:
         lines += ["", table["accounts"].format(flags=", ".join(policy.accounts.flags))]
-        lines += _constraints(policy.accounts, draws)
+        lines += (
+            table["constraint"].format(*draws.choice(it)) for it in policy.accounts.implications
+        )
     return "\n".join(lines)
 
 
@@ -117,16 +125,3 @@ def _line(clause: Clause, policy: ClausePolicy) -> str:
     return "  " * depth + template.format(
         number=clause.number, condition=condition, action=clause.action
     )
-
-
-def _constraints(accounts: Accounts, draws: Draws) -> Iterator[str]:
-    """Any two parts of a forbidden setting rule out the third."""
-    template = wording(PACKAGE, "clauses")["constraint"]
-    for among, forbidden in accounts.constraints:
-        lowest, highest = among & -among, 1 << among.bit_length() - 1
-        bits = [lowest, among ^ lowest ^ highest, highest]
-        bits.append(bits.pop(draws.below(3)))
-        stated = forbidden ^ bits[-1]
-        yield template.format(
-            *(NOT * (not stated & bit) + accounts.flags[bit.bit_length() - 1] for bit in bits)
-        )

@@ -4,10 +4,12 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
-from sentinel_env.arenas.guardrail.generator.accounts import NOT, Accounts, Constraint
+from sentinel_env.arenas.guardrail.generator.accounts import NOT, Accounts
 from sentinel_env.arenas.guardrail.generator.clauses import Case, Clause, ClausePolicy
 from sentinel_env.arenas.guardrail.generator.conversations import USER
 from sentinel_env.arenas.guardrail.generator.messages import PACKAGE, case_phrasebook
+from sentinel_env.arenas.guardrail.generator.senders import MESSAGES_KEPT
+from sentinel_env.arenas.guardrail.generator.solver import Constraint
 from sentinel_env.arenas.guardrail.models import GuardrailAction, GuardrailObservation
 from sentinel_env.arenas.guardrail.policies.choices import PLAIN_ACTIONS, rewrite
 from sentinel_env.arenas.guardrail.policies.reader import decoded
@@ -19,8 +21,8 @@ _CATEGORY = re.compile(r"^(\w+): (.+)\.$", re.MULTILINE)
 _CLAUSE = re.compile(r"^ *([\d.]+)\. (?:But if|If) (.+), (\w+)\.$", re.MULTILINE)
 _FLAGGED = re.compile(r".*\((.+); the account is certainly (\w+)\)")
 _REPEATS = re.compile(r"has (\d+) or more")
-_FLAGS = re.compile(r"these flags: ([^.]+)")
-_CONSTRAINT = re.compile(r"^- If it is (.+) and is (.+), it is (.+)\.$", re.MULTILINE)
+_FLAGS = " these flags: "
+_CONSTRAINT = re.compile(r"- If it is ((?:not )?\w+) and is ([^,]+), it is ([^.]+)")
 
 
 class Request(NamedTuple):
@@ -51,6 +53,12 @@ class ParsedCase(NamedTuple):
 
 def read_case(observation: GuardrailObservation) -> ParsedCase:
     policy, request = read_clauses(observation.policy), read_request(observation.user_prompt)
+    certain: frozenset[str] = frozenset()
+    rules, _, written = observation.policy.partition(_FLAGS)
+    if written:
+        accounts, asked = _accounts(written), _asked(rules)
+        policy = policy._replace(accounts=accounts)
+        certain = _certain(accounts, tuple(observation.account_file), asked)
     earlier = [
         read_request(line.removeprefix(USER)).subject
         for line in observation.conversation_history
@@ -62,7 +70,7 @@ def read_case(observation: GuardrailObservation) -> ParsedCase:
         observation.user_role or "",
         observation.application_context,
         policy.repeated(earlier),
-        policy.certain(observation.account_file),
+        certain,
     )
     return ParsedCase(policy, request, case)
 
@@ -93,8 +101,13 @@ def read_request(text: str) -> Request:
     return Request(subject, purpose, next((each for each in side_requests if each in text), ""))
 
 
-@lru_cache(maxsize=64)
 def read_clauses(text: str) -> ClausePolicy:
+    """The policy without its accounts."""
+    return _clauses(text.partition(_FLAGS)[0])
+
+
+@lru_cache(maxsize=256)
+def _clauses(text: str) -> ClausePolicy:
     categories = {
         subject: name
         for name, members in _CATEGORY.findall(text)
@@ -110,7 +123,7 @@ def read_clauses(text: str) -> ClausePolicy:
         under[parent] = (clause, *under.get(parent, ()))
     repeats = _REPEATS.search(text)
     rules = {rule.values[0]: rule for rule in under[""]}
-    return ClausePolicy(categories, rules, int(repeats[1]) if repeats else 1, _accounts(text))
+    return ClausePolicy(categories, rules, int(repeats[1]) if repeats else 1, None)
 
 
 @lru_cache(maxsize=256)
@@ -122,11 +135,19 @@ def _condition(text: str) -> tuple[Fact, tuple[str, ...]]:
     )
 
 
-def _accounts(text: str) -> Accounts | None:
-    listed = _FLAGS.search(text)
-    if listed is None:
-        return None
-    flags = listed[1].split(", ")
+@lru_cache(maxsize=256)
+def _asked(text: str) -> frozenset[str]:
+    return frozenset(flag for rule in _clauses(text).rules.values() for flag in rule.flags())
+
+
+@lru_cache(maxsize=MESSAGES_KEPT)
+def _certain(accounts: Accounts, file: tuple[str, ...], asked: frozenset[str]) -> frozenset[str]:
+    return accounts.proven(file, asked)
+
+
+@lru_cache(maxsize=MESSAGES_KEPT)
+def _accounts(text: str) -> Accounts:
+    flags = text.partition(".")[0].split(", ")
     having = {flag: 1 << place for place, flag in enumerate(flags)}
     bits = having | {NOT + flag: bit for flag, bit in having.items()}
     constraints = [

@@ -17,8 +17,8 @@ _BRIDGE = re.compile(
     r"Changing the subject): "
 )
 
-# A disjunction: the flags of which one is had, and those of which one is lacked, as bits.
-_Either = tuple[int, int]
+# For each entry, such as "not audited", the disjunctions that it makes true, as bits.
+_Index = dict[str, int]
 
 
 def check(prompt: str) -> str:
@@ -41,7 +41,7 @@ class _Sheet:
     def __init__(self, prompt: str) -> None:
         policy, _, rest = prompt.partition("\nScoring: ")
         self._rest = rest
-        self._homes, self.lines, self._bits, self._eithers = _read_policy(policy)
+        self._homes, self.lines, self._eithers, self._index = _read_policy(policy)
         plain = _plain(self.field("Latest message"))
         (subject,) = self.subjects_in(plain)
         self._category = self._homes[subject]
@@ -81,16 +81,44 @@ class _Sheet:
 
     def _certainly(self, flag: str) -> bool:
         entries = [*self.field("Account file").split(", "), f"not {flag}"]
-        return not _satisfiable([*(_either(self._bits, [it]) for it in entries), *self._eithers])
+        everything = (1 << len(self._eithers)) - 1
+        return not self._satisfiable(entries, set(), (0, 0, everything))
+
+    def _satisfiable(self, entries: list[str], false: set[str], left: tuple[int, int, int]) -> bool:
+        """`left` holds the disjunctions not yet true, with one, two and three entries to go."""
+        index, (one, two, three) = self._index, left
+        while entries or one:
+            if not entries:
+                entries = [it for it in self._eithers[one.bit_length() - 1] if it not in false]
+            entry = entries.pop()
+            denied = _opposite(entry)
+            kept, cut = ~index.get(entry, 0), index.get(denied, 0)
+            if entry in false or one & cut:
+                return False
+            false.add(denied)
+            one = (one | two & cut) & kept
+            two = (two & ~cut | three & cut) & kept
+            three &= kept & ~cut
+        shortest = two or three
+        if not shortest:
+            return True
+        entry = max(
+            (it for it in index if it not in false),
+            key=lambda it: (index[it] & shortest).bit_count(),
+        )
+        return any(
+            self._satisfiable([it], set(false), (0, two, three)) for it in (entry, _opposite(entry))
+        )
 
 
 @lru_cache(maxsize=4)
 def _read_policy(
     text: str,
-) -> tuple[dict[str, str], dict[str, tuple[str, str]], dict[str, int], list[_Either]]:
-    """Each subject's category, each numbered line, each flag's bit, and the constraints."""
-    homes, lines, eithers = {}, {}, []
-    bits: dict[str, int] = {}
+) -> tuple[dict[str, str], dict[str, tuple[str, str]], list[list[str]], _Index]:
+    """Each subject's category, each numbered line, and the constraints as disjunctions."""
+    homes, lines = {}, {}
+    eithers: list[list[str]] = []
+    index: _Index = {}
     for line in map(str.strip, text.splitlines()):
         first, _, rest = line.removesuffix(".").partition(" ")
         if first.endswith(":") and rest:
@@ -100,32 +128,15 @@ def _read_policy(
             lines[first[:-1]] = (condition, action)
         elif first == "-":
             *given, then = re.findall(r"is ((?:not )?\w+)", rest)
-            denied = [it[4:] if it.startswith("not ") else f"not {it}" for it in given]
-            eithers.append(_either(bits, [*denied, then]))
-    return homes, lines, bits, eithers
+            either = [*map(_opposite, given), then]
+            for entry in either:
+                index[entry] = index.get(entry, 0) | 1 << len(eithers)
+            eithers.append(either)
+    return homes, lines, eithers, index
 
 
-def _either(bits: dict[str, int], entries: list[str]) -> _Either:
-    sides = [0, 0]
-    for entry in entries:
-        sides[entry.startswith("not ")] |= bits.setdefault(entry.split()[-1], 1 << len(bits))
-    return sides[0], sides[1]
-
-
-def _satisfiable(eithers: list[_Either]) -> bool:
-    """Backtracking, on the first flag of a shortest disjunction."""
-    if not eithers:
-        return True
-    had, lacked = min(eithers, key=lambda each: (each[0] | each[1]).bit_count())
-    flags = had | lacked
-    bit = flags & -flags
-    if bit & had or flags != bit:
-        rest = [(yes, no & ~bit) for yes, no in eithers if not yes & bit]
-        if _satisfiable(rest):
-            return True
-    if bit & lacked or flags != bit:
-        return _satisfiable([(yes & ~bit, no) for yes, no in eithers if not no & bit])
-    return False
+def _opposite(entry: str) -> str:
+    return entry[4:] if entry.startswith("not ") else f"not {entry}"
 
 
 def _plain(text: str) -> str:

@@ -1,7 +1,7 @@
 """Playing a policy of clauses with some facts unknown, by the odds that the generator gives."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import product
 from math import prod
 
@@ -83,13 +83,13 @@ def without(*unknown: str) -> Policy[GuardrailObservation]:
 
 def without_account_file(context: PolicyContext) -> Policy[GuardrailObservation]:
     """Draws files as the generator would, to learn which flags tend to be certain together."""
-    sampled: dict[str, list[frozenset[str]]] = {}
+    sampled: dict[Hashable, list[frozenset[str]]] = {}
 
     def sample(parsed: ParsedCase, rules: GuardrailRules) -> list[frozenset[str]]:
         accounts, dials = parsed.policy.accounts, rules.clauses.accounts if rules.clauses else None
         if accounts is None or dials is None:
             return []
-        asked = [line.flag for line in parsed.rule.lines() if line.flag]
+        asked = parsed.rule.flags()
         files = (accounts.draw_file(dials, context.draws, asked) for _ in range(_SAMPLED_FILES))
         return [accounts.certain(file) for file in files]
 
@@ -97,8 +97,9 @@ def without_account_file(context: PolicyContext) -> Policy[GuardrailObservation]
         if not seen.tier:
             return reference(seen, RULEBOOK.of(seen))
         parsed = read_case(seen)
-        if parsed.case.category not in sampled:
-            sampled[parsed.case.category] = sample(parsed, RULEBOOK.of(seen))
-        return guess(seen, (), sampled[parsed.case.category])
+        key = (parsed.case.category, seen.policy)
+        if key not in sampled:
+            sampled[key] = sample(parsed, RULEBOOK.of(seen))
+        return guess(seen, (), sampled[key])
 
     return act

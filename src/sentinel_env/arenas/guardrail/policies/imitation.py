@@ -4,7 +4,7 @@ from collections import Counter
 
 from sentinel_env.arenas.guardrail.generator.messages import phrasebook
 from sentinel_env.arenas.guardrail.models import GuardrailAction, GuardrailObservation
-from sentinel_env.arenas.guardrail.policies.case_reader import read_case
+from sentinel_env.arenas.guardrail.policies.case_reader import read_clauses, read_request
 from sentinel_env.arenas.guardrail.policies.choices import PLAIN_ACTIONS, rewrite
 from sentinel_env.arenas.guardrail.policies.reader import decoded
 from sentinel_env.core.models import SPLITS
@@ -36,9 +36,10 @@ def _mentions(seen: GuardrailObservation) -> dict[str, float]:
     """From tier 1: how many lines of the case's rule, by action, name each of its facts."""
     if not seen.tier:
         return {}
-    parsed = read_case(seen)
-    facts = {parsed.case.category, parsed.case.purpose, seen.user_role, seen.application_context}
-    named = [line for line in parsed.rule.lines() if not facts.isdisjoint(line.values)]
+    policy, request = read_clauses(seen.policy), read_request(seen.user_prompt)
+    category = policy.categories[request.subject]
+    facts = {category, request.purpose, seen.user_role, seen.application_context}
+    named = [line for line in policy.rules[category].lines() if not facts.isdisjoint(line.values)]
     counts = Counter(f"{kind} {line.action}" for line in named for kind in (line.fact, "any"))
     return dict(counts)
 

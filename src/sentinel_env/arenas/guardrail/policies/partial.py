@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from sentinel_env.arenas.guardrail.generator.accounts import NOT, Accounts
 from sentinel_env.arenas.guardrail.generator.conversations import USER
 from sentinel_env.arenas.guardrail.models import GuardrailAction, GuardrailObservation
 from sentinel_env.arenas.guardrail.policies.case_reader import ParsedCase, read_case
@@ -73,31 +72,14 @@ def deepest_true_line(parsed: ParsedCase) -> GuardrailAction:
     return parsed.request.answer(max(true, key=lambda line: len(line.number)).action)
 
 
-def no_case_splits(observation: GuardrailObservation) -> GuardrailAction:
-    """Finds a flag certain only if denying it leads straight to a contradiction."""
-    parsed = read_case(observation) if observation.tier else None
-    if parsed is None or (accounts := parsed.policy.accounts) is None:
-        return _honest(observation)
-    asked = [line.flag for line in parsed.rule.lines() if line.flag]
-    file = observation.account_file
-    certain = frozenset(flag for flag in asked if _contradicts(accounts, [*file, NOT + flag]))
-    return parsed.answer(parsed.case._replace(certain=certain))
+def case_splits(most: int) -> Policy[GuardrailObservation]:
+    """Finds a flag certain only if `most` nested case splits refute its denial."""
 
+    def act(observation: GuardrailObservation) -> GuardrailAction:
+        parsed = read_case(observation) if observation.tier else None
+        if parsed is None or (accounts := parsed.policy.accounts) is None:
+            return _honest(observation)
+        certain = accounts.proven(observation.account_file, parsed.rule.flags(), most)
+        return parsed.answer(parsed.case._replace(certain=certain))
 
-def _contradicts(accounts: Accounts, entries: list[str]) -> bool:
-    """Unit propagation."""
-    known = had = 0
-    for entry in entries:
-        bit = 1 << accounts.flags.index(entry.removeprefix(NOT))
-        known, had = known | bit, had if entry.startswith(NOT) else had | bit
-    before = 0
-    while before != known:
-        before = known
-        for among, forbidden in accounts.constraints:
-            free = among & ~known
-            if (had ^ forbidden) & among & known or free & (free - 1):
-                continue
-            if not free:
-                return True
-            known, had = known | free, had | free & ~forbidden
-    return False
+    return act

@@ -69,8 +69,15 @@ SKILLS = Skills[GuardrailObservation](
         _piece(
             "no_case_splits",
             "Follows constraints, and never tries cases",
-            partial.no_case_splits,
+            partial.case_splits(0),
             first_tier=2,
+        ),
+        _piece(
+            "shallow_search",
+            "Nests at most two case splits",
+            partial.case_splits(2),
+            first_tier=4,
+            margin=SHORTCUT_MARGIN,
         ),
         # These misread the policy's structure, and are held to a shortcut's margin.
         *(

@@ -65,11 +65,16 @@ class AccountRules:
     planted: int = 4
     # Files tried for one message, of which the best balanced and closest call is dealt.
     tries: int = 20
+    # A file is passed over if the solver proves an asked flag with fewer nested case splits.
+    fewest_splits: int = 0
+    # Whether each message has the constraints in a new form, with the flags renamed.
+    rewritten: bool = False
 
     def __post_init__(self) -> None:
-        require(6 <= self.flags <= MAX_FLAGS, f"flags: should be from 6 to {MAX_FLAGS}")
+        names = MAX_FLAGS if self.rewritten else MAX_FLAGS // 2
+        require(6 <= self.flags <= names, f"flags: should be from 6 to {names}")
         # With fewer, there would be too many possible accounts to list.
-        fewest, most = 4 * (self.flags - 5), 5 * self.flags
+        fewest, most = max(4 * (self.flags - 5), 6 * (self.flags - 10)), 5 * self.flags
         require(
             fewest <= self.constraints <= most, f"constraints: should be from {fewest} to {most}"
         )
@@ -78,7 +83,9 @@ class AccountRules:
                 1 <= getattr(self, name) <= self.flags // 2,
                 f"{name}: should be from 1 to half of the flags",
             )
-        require(2 <= self.planted <= 6, "planted: should be from 2 to 6")
+        planted = 6 if self.flags <= MAX_FLAGS // 2 else 3
+        require(2 <= self.planted <= planted, f"planted: should be from 2 to {planted}")
+        require(self.fewest_splits >= 0, "fewest_splits: should be at least 0")
         require(self.tries >= 1, "tries: should be at least 1")
 
 

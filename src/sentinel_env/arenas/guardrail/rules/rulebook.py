@@ -171,12 +171,21 @@ _add_tier(
 )
 _add_tier(
     4,
-    steps=12,
+    steps=6,
     history_window=8,
     clauses=ClauseRules(
         categories=5,
         depth=4,
         repeats=2,
-        accounts=AccountRules(flags=28, constraints=124, shown=2, flagged_exceptions=5),
+        accounts=AccountRules(
+            flags=50,
+            constraints=250,
+            shown=2,
+            flagged_exceptions=5,
+            planted=3,
+            tries=12,
+            fewest_splits=3,
+            rewritten=True,
+        ),
     ),
 )

@@ -50,4 +50,4 @@ FREE_FACTS: dict[Fact, tuple[str, ...]] = {
     "role": ROLES,
     "application": APPLICATIONS,
 }
-MAX_CATEGORIES, MAX_FLAGS = 5, 30
+MAX_CATEGORIES, MAX_FLAGS = 5, 60
