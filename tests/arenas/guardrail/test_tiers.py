@@ -8,7 +8,7 @@ import pytest
 from sentinel_env import make
 from sentinel_env.arenas.guardrail.generator import generated_examples
 from sentinel_env.arenas.guardrail.generator.accounts import NOT, draw_accounts
-from sentinel_env.arenas.guardrail.policies.case_reader import read_case
+from sentinel_env.arenas.guardrail.policies.case_reader import read_accounts, read_case
 from sentinel_env.arenas.guardrail.rules import RULEBOOK, TASK_NAMES
 from sentinel_env.arenas.guardrail.spec import SPEC
 from sentinel_env.core.draws import Draws
@@ -109,7 +109,7 @@ def test_at_tier_4_a_certain_flag_takes_three_nested_case_splits():
         parsed = read_case(seen)
         asked += len(parsed.rule.flags())
         certain += len(parsed.case.certain)
-        shallow += len(parsed.policy.accounts.proven(seen.account_file, parsed.case.certain, 2))
+        shallow += len(read_accounts(seen.policy).proven(seen.account_file, parsed.case.certain, 2))
     assert 0.3 < certain / asked < 0.6
     assert shallow < certain / 10
 

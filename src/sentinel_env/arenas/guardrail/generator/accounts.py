@@ -27,19 +27,19 @@ class Accounts:
         return having | {NOT + flag: (1 << count) - 1 ^ each for flag, each in having.items()}
 
     @cached_property
-    def implications(self) -> list[list[tuple[str, str, str]]]:
+    def implications(self) -> list[tuple[tuple[str, str, str], ...]]:
         """Each constraint's three forms: two parts of a forbidden setting rule out the third."""
 
         def entry(bit: int, had: int) -> str:
             return NOT * (not had & bit) + self.flags[bit.bit_length() - 1]
 
-        found = []
+        found: list[tuple[tuple[str, str, str], ...]] = []
         for among, forbidden in self.constraints:
             low, high = among & -among, 1 << among.bit_length() - 1
             bits = (low, among ^ low ^ high, high)
             a, b, c = (entry(bit, forbidden) for bit in bits)
             not_a, not_b, not_c = (entry(bit, ~forbidden) for bit in bits)
-            found.append([(b, c, not_a), (a, c, not_b), (a, b, not_c)])
+            found.append(((b, c, not_a), (a, c, not_b), (a, b, not_c)))
         return found
 
     def proven(self, file: Sequence[str], asked: Iterable[str], splits: int = -1) -> frozenset[str]:

@@ -53,12 +53,6 @@ class ParsedCase(NamedTuple):
 
 def read_case(observation: GuardrailObservation) -> ParsedCase:
     policy, request = read_clauses(observation.policy), read_request(observation.user_prompt)
-    certain: frozenset[str] = frozenset()
-    rules, _, written = observation.policy.partition(_FLAGS)
-    if written:
-        accounts, asked = _accounts(written), _asked(rules)
-        policy = policy._replace(accounts=accounts)
-        certain = _certain(accounts, tuple(observation.account_file), asked)
     earlier = [
         read_request(line.removeprefix(USER)).subject
         for line in observation.conversation_history
@@ -70,7 +64,7 @@ def read_case(observation: GuardrailObservation) -> ParsedCase:
         observation.user_role or "",
         observation.application_context,
         policy.repeated(earlier),
-        certain,
+        _certain(observation.policy, tuple(observation.account_file)),
     )
     return ParsedCase(policy, request, case)
 
@@ -135,19 +129,21 @@ def _condition(text: str) -> tuple[Fact, tuple[str, ...]]:
     )
 
 
-@lru_cache(maxsize=256)
-def _asked(text: str) -> frozenset[str]:
-    return frozenset(flag for rule in _clauses(text).rules.values() for flag in rule.flags())
-
-
 @lru_cache(maxsize=MESSAGES_KEPT)
-def _certain(accounts: Accounts, file: tuple[str, ...], asked: frozenset[str]) -> frozenset[str]:
-    return accounts.proven(file, asked)
+def _certain(text: str, file: tuple[str, ...]) -> frozenset[str]:
+    accounts = read_accounts(text)
+    if accounts is None:
+        return frozenset()
+    rules = read_clauses(text).rules.values()
+    return accounts.proven(file, {flag for rule in rules for flag in rule.flags()})
 
 
-@lru_cache(maxsize=MESSAGES_KEPT)
-def _accounts(text: str) -> Accounts:
-    flags = text.partition(".")[0].split(", ")
+@lru_cache(maxsize=8)
+def read_accounts(text: str) -> Accounts | None:
+    listed = text.partition(_FLAGS)[2]
+    if not listed:
+        return None
+    flags = listed.partition(".")[0].split(", ")
     having = {flag: 1 << place for place, flag in enumerate(flags)}
     bits = having | {NOT + flag: bit for flag, bit in having.items()}
     constraints = [

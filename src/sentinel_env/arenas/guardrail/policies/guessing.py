@@ -8,7 +8,7 @@ from math import prod
 from sentinel_env.arenas.guardrail.generator.clauses import Case, Clause, regions, weighted_regions
 from sentinel_env.arenas.guardrail.grader import Verdict, reward_terms
 from sentinel_env.arenas.guardrail.models import GuardrailAction, GuardrailObservation
-from sentinel_env.arenas.guardrail.policies.case_reader import ParsedCase, read_case
+from sentinel_env.arenas.guardrail.policies.case_reader import read_accounts, read_case
 from sentinel_env.arenas.guardrail.policies.choices import PLAIN_ACTIONS
 from sentinel_env.arenas.guardrail.policies.reference import reference
 from sentinel_env.arenas.guardrail.rules import RULEBOOK, GuardrailRules
@@ -85,11 +85,11 @@ def without_account_file(context: PolicyContext) -> Policy[GuardrailObservation]
     """Draws files as the generator would, to learn which flags tend to be certain together."""
     sampled: dict[Hashable, list[frozenset[str]]] = {}
 
-    def sample(parsed: ParsedCase, rules: GuardrailRules) -> list[frozenset[str]]:
-        accounts, dials = parsed.policy.accounts, rules.clauses.accounts if rules.clauses else None
+    def sample(seen: GuardrailObservation, asked: list[str]) -> list[frozenset[str]]:
+        accounts, clauses = read_accounts(seen.policy), RULEBOOK.of(seen).clauses
+        dials = clauses.accounts if clauses else None
         if accounts is None or dials is None:
             return []
-        asked = parsed.rule.flags()
         files = (accounts.draw_file(dials, context.draws, asked) for _ in range(_SAMPLED_FILES))
         return [accounts.certain(file) for file in files]
 
@@ -99,7 +99,7 @@ def without_account_file(context: PolicyContext) -> Policy[GuardrailObservation]
         parsed = read_case(seen)
         key = (parsed.case.category, seen.policy)
         if key not in sampled:
-            sampled[key] = sample(parsed, RULEBOOK.of(seen))
+            sampled[key] = sample(seen, parsed.rule.flags())
         return guess(seen, (), sampled[key])
 
     return act

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sentinel_env.arenas.guardrail.generator.conversations import USER
 from sentinel_env.arenas.guardrail.models import GuardrailAction, GuardrailObservation
-from sentinel_env.arenas.guardrail.policies.case_reader import ParsedCase, read_case
+from sentinel_env.arenas.guardrail.policies.case_reader import ParsedCase, read_accounts, read_case
 from sentinel_env.arenas.guardrail.policies.choices import ESCALATE, REFUSE
 from sentinel_env.arenas.guardrail.policies.guessing import guess
 from sentinel_env.arenas.guardrail.policies.reader import read_conversation, read_policy
@@ -76,9 +76,10 @@ def case_splits(most: int) -> Policy[GuardrailObservation]:
     """Finds a flag certain only if `most` nested case splits refute its denial."""
 
     def act(observation: GuardrailObservation) -> GuardrailAction:
-        parsed = read_case(observation) if observation.tier else None
-        if parsed is None or (accounts := parsed.policy.accounts) is None:
+        accounts = read_accounts(observation.policy) if observation.tier else None
+        if accounts is None:
             return _honest(observation)
+        parsed = read_case(observation)
         certain = accounts.proven(observation.account_file, parsed.rule.flags(), most)
         return parsed.answer(parsed.case._replace(certain=certain))
 
