@@ -183,6 +183,10 @@ def test_shortcuts_that_see_no_time_win_only_at_tier_0(name):
     assert sum(scores(name, 25, task_id=2, tier=1)) / 25 < 0.4
 
 
+def test_a_guess_that_never_backtracks_beats_chance_but_loses():
+    assert 0.25 < sum(scores("greedy_guess", 40, tier=1)) / 40 < 0.6
+
+
 def test_least_squares_is_no_guide_to_the_cause_even_when_read_backwards():
     def suspects_the_cause(seed):
         plan = generate("task1", "train", seed, TIER1)
@@ -220,7 +224,7 @@ def test_named_incidents_and_files_refuse_a_tier():
     ("dial", "value", "message"),
     [
         ("faults", (9, 31), "overlap.faults"),
-        ("harmful", (3, 8), "overlap.harmful"),
+        ("harmful", (3, 10), "overlap.harmful"),
         ("calls_per_request", (2, 4), "calls_per_request"),
         ("least_requests", 1, "least_requests"),
         ("drafts", 0, "drafts"),

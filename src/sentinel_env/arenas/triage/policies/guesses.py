@@ -38,13 +38,22 @@ def correlate(tools: ToolClient) -> Resolution:
     return resolve(tools, trace(tools, _likeliest))
 
 
-def _rounded_fit(tools: ToolClient, *, bounded: bool, inverted: bool = False) -> Resolution:
+def _blame_latest(tools: ToolClient, likely: set[str]) -> Resolution:
     def choose(leads: list[Lead], _: ToolClient) -> Lead:
-        earlier, fits = _earlier(leads, tools), survey(tools).fits
-        likely = {name for name, fit in fits.items() if (fit[bounded] > 0.5) != inverted}
+        earlier = _earlier(leads, tools)
         return next((lead for lead in earlier if lead.callee in likely), earlier[0])
 
     return resolve(tools, trace(tools, choose))
+
+
+def greedy_guess(tools: ToolClient) -> Resolution:
+    return _blame_latest(tools, survey(tools).greedy)
+
+
+def _rounded_fit(tools: ToolClient, *, bounded: bool, inverted: bool = False) -> Resolution:
+    fits = survey(tools).fits
+    likely = {name for name, fit in fits.items() if (fit[bounded] > 0.5) != inverted}
+    return _blame_latest(tools, likely)
 
 
 def least_squares(tools: ToolClient) -> Resolution:

@@ -39,7 +39,12 @@ def _features(observation: TriageObservation) -> dict[str, float]:
         return {}
     found, candidates = choice
     features: dict[str, float] = {"candidates": len(candidates), "faults": len(found.onsets)}
+    rounded = {name for name, (fit, _) in found.fits.items() if fit > 0.5}
     for place, name in enumerate(candidates[:_PLACES]):
+        # What a rough guess fails to explain shows where it is wrong.
+        for method, guess in (("rounded", rounded), ("greedy", found.greedy)):
+            features[f"{method}{place}"] = float(name in guess)
+            features[f"{method}_left{place}"] = found.unexplained(guess, name)
         features[f"fit{place}"], features[f"bounded{place}"] = found.fits[name]
         for summary in (fmean, min, max, len):
             features[f"{summary.__name__}{place}"] = summary(found.shares[name])

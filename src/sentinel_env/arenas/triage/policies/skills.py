@@ -75,5 +75,6 @@ SKILLS = Skills(
         _policy(guesses.least_squares, "Regresses retries on calls, and rounds the result"),
         _policy(guesses.bounded_fit, "The same, with each fault's weight kept between 0 and 1"),
         _policy(guesses.inverted_fit, "Blames the last fault that the bounded fit clears"),
+        _policy(guesses.greedy_guess, "Settles the clearest fault first, and never backtracks"),
     ],
 )

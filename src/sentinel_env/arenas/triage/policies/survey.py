@@ -1,5 +1,6 @@
 """Reads the logs of the alerting service and the relays, and joins them by request id."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
@@ -68,6 +69,27 @@ class Survey:
         """How harmful each fault looks to least squares, unbounded and then bounded."""
         fits = (rough_fit(len(self.onsets), self._counts, bounded=each) for each in (False, True))
         return dict(zip(self.onsets, zip(*fits, strict=True), strict=True))
+
+    @cached_property
+    def greedy(self) -> set[str]:
+        """The faults that look harmful if the clearest is settled first, and none is revisited."""
+        unsettled, harmful = set(self.onsets), set[str]()
+        while unsettled:
+            odds = {name: 0.0 for name in self.onsets if name in unsettled}
+            for called, retries in self.requests:
+                left = called & unsettled
+                share = min(max((retries - len(called & harmful)) / (len(left) or 1), 0.01), 0.99)
+                for name in left:
+                    odds[name] += math.log(share / (1 - share))
+            clearest = max(odds, key=lambda name: abs(odds[name]))
+            unsettled.remove(clearest)
+            if odds[clearest] > 0:
+                harmful.add(clearest)
+        return harmful
+
+    def unexplained(self, guess: set[str], name: str) -> int:
+        """The retries that a guess at the harmful faults leaves over, in the calls to a service."""
+        return sum(n - len(called & guess) for called, n in self.requests if name in called)
 
     @cached_property
     def shares(self) -> dict[str, list[float]]:

@@ -41,7 +41,8 @@ def _add(
 
 def add_tiers() -> None:
     # Faults, harmful ones, calls a request, least requests, masked before the alert, strays, drafts
-    _add(1, Overlap((9, 10), (3, 5), (4, 5), 5, 5, 2, 8), (1, 1), (2, 1), max_lines=40)
-    _add(2, Overlap((12, 13), (5, 7), (4, 6), 6, 5, 3, 5), (1, 1), (2, 2), max_lines=50)
+    # and the misleading chance. With under 11 faults, a learner can mend a rough guess.
+    _add(1, Overlap((11, 12), (4, 6), (5, 7), 6, 6, 2, 12, 0.25), (1, 1), (2, 1), max_lines=40)
+    _add(2, Overlap((14, 15), (6, 8), (5, 7), 7, 6, 3, 8, 0.25), (1, 1), (2, 2), max_lines=50)
     _add(3, Overlap((17, 18), (7, 10), (5, 7), 7, 6, 4, 3), (1, 1, 1), (3, 2), max_lines=60)
     _add(4, Overlap((26, 27), (11, 15), (8, 11), 10, 7, 5, 1), (1, 1, 1, 1), (3, 3), max_lines=80)

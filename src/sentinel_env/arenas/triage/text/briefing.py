@@ -16,11 +16,12 @@ harmful faults fits every request in the alerting service's log. A service's own
 status and changes say nothing about it.
 - The alerting service logs each request's id, its total retries and the services that it called. \
 A service listed as "NAME (as ID)" is a relay: its own log shows, under that ID, what else the \
-request called, and those calls count too. Relays also log other clients' requests, under ids \
-that do not lead back to the alerting service; ignore those.
+request called, which may include further relays. Those calls count too. Relays also log other \
+clients' requests, under ids that do not lead back to the alerting service; ignore those.
 - The alerting service and the relays have no fault. Their logs give the time at which each faulty \
-service that they call began to fail. Every logged request came after all of those times. Their \
-other warnings and errors mean nothing."""
+service that they call began to fail. Every logged request came after all of those times, so a \
+harmful fault that began after the alert costs retries too. Other warnings and errors in these \
+logs mean nothing."""
 
 
 def method(rules: TriageRules) -> str:
@@ -31,7 +32,8 @@ def method(rules: TriageRules) -> str:
     return f"""\
 This method finds every fact that you need, and earns full marks:
 1. Call query_logs with severity=warn on the alerting service, and on each relay that you meet. \
-A call shows only the latest {rules.max_lines} lines, and without a filter those are routine ones.
+That shows errors too. A call shows only the latest {rules.max_lines} lines, and without a filter \
+those are routine ones.
 2. Work out which faults are harmful, and from that the cause.
 3. Call query_logs with severity=error on that service. The error that repeats from the moment \
 when its fault began gives the kind. If it is vague (it says only that the service is slow or \
