@@ -1,7 +1,8 @@
 import inspect
 import re
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
+from math import comb
 
 import pytest
 
@@ -27,6 +28,15 @@ def scores(name, seeds, **options):
 
 def prompt(env):
     return SPEC.render_prompt(env.state())
+
+
+def counts_of(plan):
+    names = [fault.service for fault in plan.faults]
+    return [
+        (sum(1 << names.index(name) for name in called), retries)
+        for called, retries in plan.requests
+        if retries is not None
+    ]
 
 
 def investigated(**options):
@@ -66,6 +76,35 @@ def test_exactly_one_set_of_faults_explains_the_retries():
 def test_the_solver_lists_every_explanation_or_none():
     assert sorted(explanations(3, ((0b011, 1), (0b110, 1)))) == [0b010, 0b101]
     assert not explanations(3, ((0b011, 1), (0b110, 1), (0b101, 1)))
+
+
+def search(counts):
+    """Guess in the tightest request and propagate. Yields False at a dead end, True at a fit."""
+    if any(not 0 <= retries <= called.bit_count() for called, retries in counts):
+        yield False
+    elif not (counts := [each for each in counts if each[0]]):
+        yield True
+    else:
+        called, retries = min(counts, key=lambda each: comb(each[0].bit_count(), each[1]))
+        faults = [1 << n for n in range(called.bit_length()) if called >> n & 1]
+        fault = max(faults, key=lambda bit: sum(bool(bit & each) for each, _ in counts))
+        likelier = 2 * retries > len(faults)
+        for harmful in (likelier, not likelier) if 0 < retries < len(faults) else (likelier,):
+            yield from search(
+                [(each & ~fault, n - harmful if each & fault else n) for each, n in counts]
+            )
+
+
+@pytest.mark.parametrize(("tier", "solved"), [(3, range(9, 11)), (4, range(3))])
+def test_a_little_backtracking_solves_tier_3_but_seldom_tier_4(tier, solved):
+    plans = [generate("task1", "train", seed, RULEBOOK.at_tier(tier)) for seed in range(10)]
+    assert sum(any(islice(search(counts_of(plan)), 50)) for plan in plans) in solved
+
+
+def test_no_request_is_extreme_at_tier_4():
+    for seed in range(5):
+        counts = counts_of(generate("task1", "train", seed, RULEBOOK.at_tier(4)))
+        assert {2 * retries - called.bit_count() for called, retries in counts} <= {-1, 0, 1}
 
 
 def test_a_twin_swaps_two_onsets_and_with_them_the_answer():
@@ -130,6 +169,7 @@ def test_the_truth_lists_the_harmful_and_the_masked_faults():
 def test_the_prompt_states_the_rules_and_holds_all_the_evidence():
     env = investigated(tier=4, task_id=3, seed=0)
     text = prompt(env)
+    assert len(text) < 32_000
     assert "harmful fault that began last before the alert" in text
     assert "0.15 for making at most 9 calls" in text and "within the 6 minutes" in text
     assert all(each.output in text for each in env.state().history)
@@ -190,13 +230,8 @@ def test_a_guess_that_never_backtracks_beats_chance_but_loses():
 def test_least_squares_is_no_guide_to_the_cause_even_when_read_backwards():
     def suspects_the_cause(seed):
         plan = generate("task1", "train", seed, TIER1)
-        names = [fault.service for fault in plan.faults]
-        counts = [
-            (sum(1 << names.index(name) for name in called), retries)
-            for called, retries in plan.requests
-            if retries is not None
-        ]
-        return rough_fit(len(names), counts, bounded=True)[names.index(plan.cause.service)] > 0.5
+        fit = rough_fit(len(plan.faults), counts_of(plan), bounded=True)
+        return fit[plan.faults.index(plan.cause)] > 0.5
 
     assert 35 <= sum(map(suspects_the_cause, range(100))) <= 65
 
@@ -223,7 +258,7 @@ def test_named_incidents_and_files_refuse_a_tier():
 @pytest.mark.parametrize(
     ("dial", "value", "message"),
     [
-        ("faults", (9, 31), "overlap.faults"),
+        ("faults", (9, 37), "overlap.faults"),
         ("harmful", (3, 10), "overlap.harmful"),
         ("calls_per_request", (2, 4), "calls_per_request"),
         ("least_requests", 1, "least_requests"),
@@ -236,6 +271,13 @@ def test_named_incidents_and_files_refuse_a_tier():
 def test_dials_that_leave_no_single_answer_are_refused(dial, value, message):
     with pytest.raises(InvalidInputError, match=message):
         replace(TIER1, overlap=TIER1.overlap._replace(**{dial: value}))
+
+
+@pytest.mark.parametrize("dials", [{"calls_per_request": (10, 10)}, {"harmful": (3, 20)}])
+def test_dials_that_balanced_requests_cannot_settle_are_refused(dials):
+    rules = RULEBOOK.at_tier(4)
+    with pytest.raises(InvalidInputError, match=r"overlap\.balanced"):
+        replace(rules, overlap=rules.overlap._replace(**dials))
 
 
 def test_a_red_herring_that_could_pass_for_the_cause_is_refused_at_tier_0():

@@ -14,6 +14,7 @@ class ServiceGraph:
         estate = names["estates"][split][index]
         self._large = large
         self._stems: list[str] = estate["stems"] + (estate["more_stems"] if large else [])
+        self._spare_stems: list[str] = list(estate["spare_stems"]) if large else []
         self.front = f"{draws.choice(estate['fronts'])}-{draws.choice(self._suffixes['front'])}"
         self.roles = {self.front: "app"}
         self.dependencies: dict[str, list[str]] = {self.front: []}
@@ -24,9 +25,9 @@ class ServiceGraph:
         borrows = role != "app" and not self._large
         name = f"{caller.rpartition('-')[0]}-{suffix}" if caller and borrows else None
         if name is None or name in self.roles:
-            if not self._stems:
+            if not (stems := self._stems or self._spare_stems):
                 raise InvalidInputError("tasks: the rules ask for more services than have names")
-            name = f"{self._stems.pop(self._draws.below(len(self._stems)))}-{suffix}"
+            name = f"{stems.pop(self._draws.below(len(stems)))}-{suffix}"
         self.roles[name], self.dependencies[name] = role, []
         if caller:
             self.dependencies[caller].append(name)

@@ -91,11 +91,12 @@ def _mask(members: Iterable[int]) -> int:
 
 
 def _draw_count(draws: Draws, size: int, truth: int, dials: Overlap) -> Count:
-    # A request that met only one sort of fault would settle them all with no reasoning.
     while True:
         called = _mask(draws.sample(range(size), draws.between(*dials.calls_per_request)))
-        if called & truth not in (0, called):
-            return called, (called & truth).bit_count()
+        calls, retries = called.bit_count(), (called & truth).bit_count()
+        # A request that met only one sort of fault would settle them all with no reasoning.
+        if 0 < retries < calls and (not dials.balanced or abs(2 * retries - calls) <= 1):
+            return called, retries
 
 
 def _draw_counts(draws: Draws, size: int, truth: int, dials: Overlap) -> list[Count]:

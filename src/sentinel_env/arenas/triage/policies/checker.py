@@ -7,6 +7,8 @@ parity of the retries, and then tries every set that has the right parities.
 import re
 from functools import lru_cache
 
+import numpy as np
+
 # Not a tool call, so an episode that has no single answer is lost, and counts as a disagreement.
 _OBJECTION = "This incident has no single answer."
 _NAME = r"\b[a-z]+-[a-z]+\b"
@@ -145,10 +147,10 @@ def _solutions(size: int, equations: list[tuple[int, int]]) -> list[int]:
                 if other & lowest:
                     pivots[bit] = (other ^ mask, other_odd ^ odd)
             pivots[lowest] = (mask, odd)
-    sets = [sum(bit for bit, (_, odd) in pivots.items() if odd)]
+    sets = np.array([sum(bit for bit, (_, odd) in pivots.items() if odd)], np.int64)
     for free in (2**place for place in range(size) if 2**place not in pivots):
         flip = free + sum(bit for bit, (mask, _) in pivots.items() if mask & free)
-        sets += [each ^ flip for each in sets]
+        sets = np.concatenate([sets, sets ^ flip])
     for mask, total in equations:
-        sets = [each for each in sets if (each & mask).bit_count() == total]
-    return sets
+        sets = sets.compress(np.bitwise_count(sets & mask) == total)
+    return [int(each) for each in sets]

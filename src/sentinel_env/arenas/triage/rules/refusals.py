@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sentinel_env.arenas.triage.rules.rulebook import TriageRules
 
 # The search for explanations of the retries doubles with every second fault.
-_MOST_FAULTS = 30
+_MOST_FAULTS = 36
 
 
 def problems(rules: "TriageRules") -> Iterator[str]:
@@ -68,6 +68,14 @@ def _dial_problems(dials: Overlap) -> Iterator[str]:
         yield "overlap.harmful: should be a wider range, so that each split has counts of its own"
     if dials.calls_per_request[0] < 3 or dials.calls_per_request[1] >= fewest:
         yield "overlap.calls_per_request: should be at least 3, and fewer than the faults"
+    if dials.balanced:
+        # Otherwise, balanced requests may never rule out a second explanation.
+        shortest, longest = dials.calls_per_request
+        if shortest == longest or 2 * min(dials.harmful[0], fewest - dials.harmful[1]) <= longest:
+            yield (
+                "overlap.balanced: needs a range of calls_per_request, and more faults of each "
+                "sort than half of a request's calls"
+            )
     if dials.least_requests < most // 3:
         yield "overlap.least_requests: should be at least a third of the faults"
     if dials.drafts < 1:

@@ -78,6 +78,8 @@ class Overlap(NamedTuple):
         stray_requests: Other clients' requests, in the relays' logs.
         drafts: The sets of requests drawn. The one that least squares fits worst is kept.
         misleading_chance: How often the faults that it judges worst go nearest the alert.
+        balanced: Each request's retries are half of its calls, rounded either way, so that no
+            request is a good place to start guessing.
         history_tokens: About the most that the prompt spends on earlier calls.
         spacing: The seconds from one onset, or the alert, to the next.
         test_only_faults: The kinds of fault, each with a kind of change, that train never draws.
@@ -91,6 +93,7 @@ class Overlap(NamedTuple):
     stray_requests: int
     drafts: int
     misleading_chance: float = 0.4
+    balanced: bool = False
     history_tokens: int = 9500
     spacing: Span = (10, 40)
     test_only_faults: tuple[tuple[str, str], ...] = (

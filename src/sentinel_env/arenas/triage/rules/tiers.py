@@ -45,4 +45,7 @@ def add_tiers() -> None:
     _add(1, Overlap((11, 12), (4, 6), (5, 7), 6, 6, 2, 12, 0.25), (1, 1), (2, 1), max_lines=40)
     _add(2, Overlap((14, 15), (6, 8), (5, 7), 7, 6, 3, 8, 0.25), (1, 1), (2, 2), max_lines=50)
     _add(3, Overlap((17, 18), (7, 10), (5, 7), 7, 6, 4, 3), (1, 1, 1), (3, 2), max_lines=60)
-    _add(4, Overlap((26, 27), (11, 15), (8, 11), 10, 7, 5, 1), (1, 1, 1, 1), (3, 3), max_lines=80)
+    deepest = Overlap(
+        (34, 35), (15, 19), (10, 13), 14, 7, 2, 1, 0.25, balanced=True, history_tokens=9900
+    )
+    _add(4, deepest, (1, 1, 1, 1), (3, 3), max_lines=100)
