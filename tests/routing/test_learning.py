@@ -96,3 +96,11 @@ def test_even_a_worker_that_has_never_erred_is_checked_at_random():
     checked = [job for job, each in enumerate(outcomes) if each.steps[1].action == "check"]
     assert 3 < len(checked) < 60
     assert len(set(np.diff(checked))) > 2
+
+
+def test_less_is_spent_on_learning_when_few_jobs_are_left():
+    def spent(**options):
+        outcomes = Team(SKILLS).work(Router(PRICES, 0.6, seed=0), 30, **options)
+        return sum(outcome.spent for outcome in outcomes)
+
+    assert spent(jobs_left=0) < spent(jobs_left=None) == spent(jobs_left=10**6)

@@ -32,6 +32,7 @@ class JobOptions(TypedDict, total=False):
     same: Same | None
     budget: float | None
     workers: Iterable[str] | None
+    jobs_left: int | None
 
 
 class Router:
@@ -103,7 +104,8 @@ class Router:
                 without checks.
             timeout: The seconds after which a call or check has failed. With one, each runs in a
                 thread of its own, which is left behind if it is late.
-            job: `domain`, `value`, `loss`, `same`, `budget` and `workers`, as in `start`.
+            job: `domain`, `value`, `loss`, `same`, `budget`, `workers` and `jobs_left`, as in
+                `start`.
 
         Returns:
             The answer to ship, its chance of being right, and how it was reached.
@@ -140,6 +142,7 @@ class Router:
         same: Same | None = None,
         budget: float | None = None,
         workers: Iterable[str] | None = None,
+        jobs_left: int | None = None,
     ) -> Job:
         """Begin a job whose calls you make yourself.
 
@@ -151,6 +154,7 @@ class Router:
             same: Tells whether two answers are the same. Leave it out if right answers can differ.
             budget: The most to spend, going by each call's expected cost.
             workers: The only workers who may be asked.
+            jobs_left: How many jobs will follow, if few: learning is bought only for their sake.
 
         Returns:
             The job, with its first step.
@@ -159,6 +163,7 @@ class Router:
             InvalidInputError: An option is out of range, or a worker is unknown.
         """
         limit = inf if budget is None or budget == inf else amount("budget", budget)
+        horizon = inf if jobs_left is None else amount("jobs_left", jobs_left)
         named = [workers] if isinstance(workers, str) else None if workers is None else [*workers]
         with self._lock:
             state = self._state
@@ -168,7 +173,7 @@ class Router:
             chance = np.random.default_rng([state.seed, state.started])
             state.started += 1
         allowed = [worker in chosen for worker in range(len(outlook.costs))]
-        planner = Planner(outlook, case.terms, chance)
+        planner = Planner(outlook._replace(jobs_left=horizon), case.terms, chance)
         return Job(case, planner, allowed, limit, self._finish)
 
     def _open(

@@ -45,6 +45,7 @@ class Outlook(NamedTuple):
     jobs: int
     usual_stake: float
     feedback_rate: float
+    jobs_left: float = np.inf
 
 
 @dataclass

@@ -46,7 +46,7 @@ class Curiosity:
         # Only one rival can take over, so the more that might, the less each of them matters.
         weights /= sigmoid(-1.7 * np.minimum(behind / np.sqrt(doubt), 9)).sum() + 0.5
         first = FIRST_HORIZON_WITH_CHECKS if checks_pay else FIRST_HORIZON
-        horizon = min(first + HORIZON_GROWTH * outlook.jobs, LONGEST_HORIZON)
+        horizon = min(first + HORIZON_GROWTH * outlook.jobs, LONGEST_HORIZON, outlook.jobs_left)
         self._worth = (moves.T * (weights * (horizon * (outlook.usual_stake or stake)))) @ moves
         if_unsuspected = slopes[:-1] * outlook.feared_fall - behind[:-1]
         in_use = np.exp(np.minimum(if_unsuspected, 0) / NEAR_THE_BEST)
