@@ -25,7 +25,12 @@ class Row(NamedTuple):
 
 
 def file_digest(path: Path) -> str:
-    return sha256(path.read_bytes()).hexdigest()[:16]
+    """Identify a file by its content, or a folder by the names and content of its files."""
+    if not path.is_dir():
+        return sha256(path.read_bytes()).hexdigest()[:16]
+    files = (each for each in path.iterdir() if each.is_file() and not each.name.startswith("."))
+    listing = sorted((each.name, file_digest(each)) for each in files)
+    return sha256(ascii(listing).encode()).hexdigest()[:16]
 
 
 def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
