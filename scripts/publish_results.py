@@ -1,6 +1,6 @@
 """Measure every baseline, and write the results and the chart that the server and the docs show.
 
-Run: python scripts/publish_results.py [--episodes N] [--publish]
+Run: python scripts/publish_results.py [--episodes N] [--env NAME] [--publish]
 """
 
 import subprocess
@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from sentinel_env import environment_names
+from sentinel_env import environment_names, get_spec
 from sentinel_env.cli.console import run_command
 from sentinel_env.core.registry import DEFAULT_ENV
 from sentinel_env.core.reports import save_report
@@ -31,10 +31,20 @@ def main(
     publish: Annotated[
         bool, typer.Option("--publish", help=f"Replace the published files, not those in {DRAFT}.")
     ] = False,
+    env: Annotated[
+        str | None, typer.Option(help="Measure only this one, and keep the others' rows.")
+    ] = None,
 ) -> None:
     """Measure the baselines of every environment."""
     folder = PUBLISHED if publish else DRAFT
-    results = {name: evaluate(name, episodes) for name in environment_names()}
+    kept = Report.model_validate_json((PUBLISHED / "results.json").read_bytes()).results
+    measured = [get_spec(env).name] if env else environment_names()
+    results = {
+        name: evaluate(name, episodes)
+        if name in measured
+        else [each for each in kept if each.env == name]
+        for name in environment_names()
+    }
     report = Report(results=[each for own in results.values() for each in own], differences=[])
     save_report(report, folder / "results.json", indent=1)
     save_figure(comparison_chart(results[DEFAULT_ENV]), folder / "baseline_comparison.png")
