@@ -31,12 +31,13 @@ def server_in_this_process():
         thread.join()
 
 
-def session_transcript(options, moves, patch, reads=READS):
+def session_transcript(options, moves, patch, reads=READS, env=None):
     """The bytes of every session route after each move, ids masked, and then the last reply.
 
     `patch` is a context manager, in force throughout, that injects the hidden results.
     """
-    with patch, server_in_this_process() as address, httpx.Client() as http:
+    with patch, server_in_this_process() as host, httpx.Client() as http:
+        address = f"{host}/envs/{env}" if env else host
         http.base_url = f"http://{address}"
         reply = http.post("/reset", json=options)
         session = {"session_id": reply.json()["session_id"]}

@@ -22,6 +22,7 @@ _REGISTRY: dict[str, str | AnySpec] = {
     "triage": "sentinel_env.arenas.triage.spec",
     "epistemic": "sentinel_env.arenas.epistemic.spec",
     "watchdog": "sentinel_env.arenas.watchdog.spec",
+    "panel": "sentinel_env.arenas.panel.spec",
 }
 
 

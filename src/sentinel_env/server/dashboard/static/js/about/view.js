@@ -43,7 +43,7 @@ const THEMES = [
   ],
   [
     "A real failure",
-    "Agent pipelines build on confident, wrong results. Four arenas train the oversight that catches them.",
+    "Agent pipelines build on confident, wrong results. Five arenas train the oversight that catches them.",
   ],
 ];
 

@@ -1,0 +1,1 @@
+"""The panel: ship answers through five specialists who err as real models do."""

@@ -1,0 +1,1 @@
+"""The panel's baselines, shortcuts and gates."""

@@ -1,0 +1,1 @@
+"""The prompts, and reading and writing replies."""
