@@ -1,14 +1,17 @@
 """The docs' snippets run, their links lead somewhere, and their ports agree."""
 
+import json
 import re
 import tomllib
 from collections import defaultdict
+from statistics import fmean
 
 import pytest
 import yaml
 
 from sentinel_env import __version__
 from sentinel_env.server.progress import published_results
+from support.commands import command
 from support.pages import PAGES, needs_extras, run_python_blocks, snippets
 from support.servers import ROOT
 
@@ -49,3 +52,16 @@ def test_the_readmes_trust_table_is_the_published_one():
         line = re.search(rf"(?m)^\| `{policy}` \|(.* ± .*)", (ROOT / "README.md").read_text())[1]
         shown = [float(number) for number in re.findall(r"[\d.]+", line)]
         assert shown == pytest.approx([number for cell in cells for number in cell], abs=6e-4)
+
+
+def test_the_model_played_scores_are_those_of_records_that_replay():
+    path, scores = ROOT / "outputs" / "model_played.jsonl", defaultdict(list)
+    assert command("replay", path, "--strict").status == 0
+    for record in map(json.loads, path.read_text().splitlines()):
+        scores[record["tier"], record["env"]].append(record["score"])
+    page = (ROOT / "docs" / "tiers.md").read_text()
+    arenas = re.search(r"(?m)^\| Tier \|(.*)\|", page)[1].replace("|", " ").split()
+    for tier in (1, 4):
+        shown = re.search(rf"(?m)^\| {tier} \|(.*)\|", page)[1].split("|")
+        means = [fmean(scores[tier, arena]) for arena in arenas]
+        assert list(map(float, shown)) == pytest.approx(means, abs=0.0051)
