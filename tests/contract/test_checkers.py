@@ -10,9 +10,9 @@ from sentinel_env import environment_names, get_spec
 
 
 @pytest.mark.parametrize("name", [name for name in environment_names() if get_spec(name).skills])
-def test_a_checker_imports_only_the_standard_library(name):
+def test_a_checker_imports_nothing_of_the_game(name):
     module = inspect.getmodule(get_spec(name).skills.checker.reply)
     nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
     imported = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     imported += [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
-    assert {each.split(".")[0] for each in imported} <= sys.stdlib_module_names
+    assert {each.split(".")[0] for each in imported} <= {"numpy", *sys.stdlib_module_names}

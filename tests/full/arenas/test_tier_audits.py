@@ -8,7 +8,9 @@ from support.playing import python
 
 @pytest.mark.parametrize("env", environment_names())
 def test_the_audit_passes_at_tier_1(env):
-    ran = python("-m", "sentinel_env", "audit", "--env", env, "--option=tier=1", "--episodes=100")
+    # One of watchdog's five error types turns up in too few of 100 episodes to measure its cost.
+    flags = ("--env", env, "--option=tier=1", "--episodes", 200 if env == "watchdog" else 100)
+    ran = python("-m", "sentinel_env", "audit", *flags)
     assert ran.returncode == 0, ran.stdout + ran.stderr
 
 

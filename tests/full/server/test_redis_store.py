@@ -46,7 +46,7 @@ def test_any_environment_moves_between_workers(pair, game):
     spec, task = game
     options, base = {"task_type": task, "seed": 4, "adaptive": True}, f"/envs/{spec.name}"
     record = solo(spec, **options)
-    session = start(pair[0], base, **options, curriculum_id=task)
+    session = start(pair[0], base, **spec.default_options, **options, curriculum_id=task)
     half = len(record.actions) // 2
     replies = step_all(pair[1], session, record.actions[:half], base)
     replies += step_all(pair[0], session, record.actions[half:], base)

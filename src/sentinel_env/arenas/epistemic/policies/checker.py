@@ -169,7 +169,7 @@ def _work_out(question: str, values: dict[str, Any]) -> Any:
         _walk(ast.parse(program).body, values)
         return values["print"]
     *terms, last = (values[name] for name in _INNER_NAME.findall(asking))
-    return sum(terms) + (-last if re.search("more|outnumber|subtract", asking) else last)
+    return sum(terms) + (-last if re.search(r"\b(more|outnumber|subtract)", asking) else last)
 
 
 def _walk(body: list[ast.stmt], names: dict[str, Any]) -> None:
