@@ -6,9 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from huggingface_hub import snapshot_download
 from peft import AutoPeftModelForCausalLM
-from transformers import AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from sentinel_env.core.registry import get_spec
 from sentinel_env.training.grpo import GrpoSettings, train_grpo
@@ -37,10 +36,10 @@ def evaluate(server, model, episodes, **variables):
     return result
 
 
-def test_smollm2_finishes_episodes(server):
-    folder = snapshot_download(
-        "HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=["*.json", "*.safetensors", "*.txt"]
-    )
+def test_smollm2_finishes_episodes(tmp_path, server):
+    folder = str(tmp_path / "smollm2")
+    for part in (AutoModelForCausalLM, AutoTokenizer):
+        part.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct").save_pretrained(folder)
     result = evaluate(server, folder, 2, SENTINEL_LLM_MAX_TOKENS="6", SENTINEL_LLM_COMPACT="1")
     assert result["episodes"] == 2
     assert result["usage"]["prompt_tokens"] > result["usage"]["completion_tokens"] > 0

@@ -29,9 +29,9 @@ def _slots_in_order(given: object) -> object:
     """Take a text or a list, so that a form and a program can both name several slots."""
     if isinstance(given, list | tuple) and all(isinstance(each, str) for each in given):
         given = " ".join(given)
-    if not isinstance(given, str) or given in SLOTS:
+    if given is None or given in SLOTS:
         return given
-    named = set(_SEPARATORS.split(given.upper())) - {""}
+    named = set(_SEPARATORS.split(given.upper())) - {""} if isinstance(given, str) else {""}
     if not named.issubset(SLOTS):
         raise ValueError(f"should name specialists among {', '.join(SLOTS)}")
     return " ".join(sorted(named)) or None
