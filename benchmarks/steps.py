@@ -45,15 +45,23 @@ def do_nothing(steps: int) -> None:
         Message(count=Message.model_validate({"count": count}).count)
 
 
-def replay_all(spec: AnySpec, records: list[EpisodeRecord], *, steps: bool = True) -> list[Any]:
+def replay_all(spec: AnySpec, records: list[EpisodeRecord]) -> list[Any]:
     envs = []
     for record in records:
         env = Environment(spec)
         env.reset(**record.options, seed=record.seed)
-        for action in record.actions if steps else ():
+        for action in record.actions:
             env.step(action)
         envs.append(env)
     return envs
+
+
+def reset_seconds(spec: AnySpec, options: dict[str, Any], count: int) -> float:
+    """Generators keep recent episodes and their twins, so each reset here has a new, even seed."""
+    start = time.process_time()
+    for seed in range(EPISODES, EPISODES + 2 * count, 2):
+        Environment(spec).reset(**options, seed=seed)
+    return (time.process_time() - start) / count
 
 
 def kilobytes_each(spec: AnySpec, records: list[EpisodeRecord]) -> float:
@@ -72,14 +80,13 @@ def measure(spec: AnySpec, task: str, tier: int) -> list[str]:
     records = [play(Environment(spec), policy, {**options, "seed": seed}) for seed in seeds]
     steps = sum(len(record.actions) for record in records)
     seconds = best_seconds(partial(replay_all, spec, records))
-    resets = best_seconds(partial(replay_all, spec, records, steps=False))
     baseline = best_seconds(partial(do_nothing, steps))
     return [
         spec.name,
         task,
         f"{steps / seconds:,.0f}",
         f"{baseline / seconds:.3f}",
-        f"{1000 * resets / len(seeds):.2f}",
+        f"{1000 * reset_seconds(spec, options, len(seeds)):.2f}",
         f"{kilobytes_each(spec, records[:50]):.1f}",
     ]
 
