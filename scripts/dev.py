@@ -26,7 +26,7 @@ CLIENTS = {
     "openenv-0.10": ["-e", ".[openenv]"],
     "mcp-2": ["mcp>=2,<3"],
 }
-PROGRAMS = ("chromium", "redis-server", "curl", "npm", "git")
+PROGRAMS = ("chromium", "nginx", "redis-server", "curl", "npm", "git")
 
 
 def tool(name: str, home: Path = VENV) -> str:

@@ -53,6 +53,15 @@ def test_the_page_names_no_other_host_and_builds_no_markup_from_strings():
     assert not re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", text)
 
 
+@pytest.mark.parametrize("path", ["/docs", "/envs/triage/docs"])
+def test_the_api_docs_load_only_from_this_server(http, path):
+    page = http.get(path)
+    links = re.findall(r"""(?:href=|src=|url: )["']([^"']+)""", page.text)
+    assert len(links) == 4
+    assert not [link for link in links if link.startswith(("/", "http"))]
+    assert {http.get(page.url.join(link)).status_code for link in links} == {200}
+
+
 def test_the_private_routes_are_not_advertised(http):
     assert not [route for route in http.get("/api").json()["routes"] if "/ui/" in route]
 

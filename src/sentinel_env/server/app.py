@@ -16,6 +16,7 @@ from sentinel_env.core.registry import environment_names, get_spec
 from sentinel_env.core.version import __version__
 from sentinel_env.server import metrics
 from sentinel_env.server.about import about_routes
+from sentinel_env.server.api_docs import add_api_docs
 from sentinel_env.server.connections import ConnectionLimit
 from sentinel_env.server.dashboard.routes import add_dashboard
 from sentinel_env.server.guard import Guard
@@ -115,6 +116,7 @@ def _service_app(
         description=service.spec.description,
         version=__version__,
         lifespan=lifespan,
+        docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={
@@ -131,6 +133,7 @@ def _service_app(
     app.include_router(about_routes(service))
     app.include_router(progress_routes(service))
     add_dashboard(app, service)
+    add_api_docs(app)
     complete_openapi(app, service.spec)
     return app
 
