@@ -9,6 +9,7 @@ from sentinel_env.core.exports import lazy_exports
 from sentinel_env.core.models import StepResult
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.registry import environment_names, get_spec, make, register
+from sentinel_env.core.values import MoveValues, move_rewards, value_moves
 from sentinel_env.core.version import __version__
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ __all__ = [
     "EpisodeRecord",
     "EpisodeStateError",
     "InvalidInputError",
+    "MoveValues",
     "SentinelAction",
     "SentinelEnv",
     "SentinelError",
@@ -31,7 +33,9 @@ __all__ = [
     "environment_names",
     "get_spec",
     "make",
+    "move_rewards",
     "register",
+    "value_moves",
 ]
 
 # The trust game loads on first use, so that a program pays only for the games that it plays.

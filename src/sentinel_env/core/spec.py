@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from pydantic import BaseModel
 
@@ -30,6 +30,9 @@ from sentinel_env.core.replies import labelled_action, read_action
 from sentinel_env.core.rules import Rules
 from sentinel_env.core.skills import Skills
 from sentinel_env.core.tiers import TierCurriculum
+
+if TYPE_CHECKING:
+    from sentinel_env.core.values import Valuer
 
 _TASK_KEYS = ("task_type", "task_id", "task")
 
@@ -153,6 +156,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         pool_metrics: Pools episodes' metrics where a plain mean would be wrong.
         narrate: Gives a step's columns in `play`, from the observations before and after it.
             One of them should be "result".
+        value_moves: Tells what moves are worth in a running episode, from public history alone.
         curriculum: What `adaptive` uses.
         pages: Further read-only routes, by name.
         tools: MCP tools to offer in place of `act`.
@@ -198,6 +202,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     load_policy: Callable[[Path], PolicySpec[ObservationT]] | None = None
     pool_metrics: Callable[[Sequence[Metrics]], Metrics] | None = None
     narrate: Callable[[ObservationT, ObservationT], Mapping[str, str]] | None = None
+    value_moves: "Valuer[ActionT] | None" = None
 
     curriculum: type[Curriculum] | None = None
     pages: Mapping[str, Page] = field(default_factory=dict)

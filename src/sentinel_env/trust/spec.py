@@ -1,11 +1,15 @@
 """The trust game, as the registry sees it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from sentinel_env.core.environment import AnyEnvironment
+from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.spec import EnvSpec
+from sentinel_env.core.values import Deals, Valuation
 from sentinel_env.trust.curriculum import controller_model
 from sentinel_env.trust.missions.format import read_mission
 from sentinel_env.trust.models import (
@@ -31,6 +35,17 @@ def _load_policy(path: Path) -> PolicySpec[SentinelObservation]:
     from sentinel_env.trust.immediate.policies.learned import load_policy
 
     return load_policy(path)
+
+
+def _value_moves(
+    env: AnyEnvironment, actions: Sequence[SentinelAction | None], deals: Deals
+) -> Valuation[SentinelAction]:
+    """Imported on first use, since it needs numpy."""
+    from sentinel_env.trust.immediate.values import value_actions
+
+    if env.options.task_type == "task4":
+        raise InvalidInputError("task_type: the moves of task4 cannot be valued")
+    return value_actions(env, actions, deals)
 
 
 @cache
@@ -67,6 +82,7 @@ def build_spec(rules: TrustRules) -> TrustSpec:
         ],
         load_policy=_load_policy,
         narrate=lambda before, after: TASKS[after.task_type].narrate(before, after),
+        value_moves=_value_moves,
         curriculum=controller_model(rules),
         pages=build_pages(
             rules,

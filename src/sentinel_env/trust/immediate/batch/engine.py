@@ -96,8 +96,11 @@ class BatchEngine:
             raise InvalidInputError(f"seeds: should be a list of 1 to {MAX_LANES:,} seeds")
         if given.dtype.kind not in "iu" or given.min() < 0 or given.max() > MAX_SEED:
             raise InvalidInputError(f"seeds: should be whole numbers from 0 to {MAX_SEED}")
-        size = len(given)
-        self._worlds = self._deal(given)
+        self._start(self._deal(given))
+
+    def _start(self, worlds: Worlds) -> None:
+        size = len(worlds.seed)
+        self._worlds = worlds
         self._stock = self._worlds.rows(slice(0))
         self._ledger = BatchLedger(size, self._tables)
         self._first_seat = np.arange(size) * SEATS
@@ -144,8 +147,11 @@ class BatchEngine:
             InvalidInputError: There is not one such number for each lane.
             EpisodeStateError: It has not been reset.
         """
+        return self._play(self._check(actions))
+
+    def _play(self, chosen: Array) -> Array:
         active = ~self.done
-        action = np.maximum(self._check(actions), self.done * np.int8(IDLE))
+        action = np.maximum(chosen, self.done * np.int8(IDLE))
         seat = SEAT.take(action)
         place = self._first_seat + seat
         calling = action < SOLVE
@@ -232,7 +238,7 @@ class BatchEngine:
 
     def _call(self, lane: Array, seat: Array, place: Array, price: Array) -> Calls:
         earlier, work = self._ledger.calls.take(place), self._work.take(lane)
-        bits = draw(self._worlds.call_key.take(lane), (earlier * SEATS + seat).view(np.uint64))
+        bits = self._luck(self._worlds.call_key.take(lane), earlier * SEATS + seat)
         condition = self._condition(self._worlds.profile.take(place), earlier)
         situation = (condition * WORK_KINDS + work).astype(np.intp)
         noise = self._tables.confidence_noise.take((bits & (NOISE_STEPS - 1)).view(np.int64))
@@ -249,6 +255,10 @@ class BatchEngine:
             poison=self._tables.poisons.take(situation),
             confidence=self._tables.reported_confidence.take(confidence, mode="clip"),
         )
+
+    def _luck(self, key: Array, call: Array) -> Array:
+        """Each call's 64 bits: the upper half decides its result, and the lower its confidence."""
+        return draw(key, call.view(np.uint64))
 
     def _grade(self, calls: Calls, verified: Array, cost: Array) -> Array:
         exposed, tally = self._ledger.add(calls)

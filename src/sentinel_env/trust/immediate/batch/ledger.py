@@ -5,7 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from sentinel_env.trust.immediate.batch.tables import Tables, round_all
-from sentinel_env.trust.immediate.features import CONDUCT_FEATURES, NO_DOMAIN, Array, conduct
+from sentinel_env.trust.immediate.features import (
+    CONDUCT_FEATURES,
+    NO_DOMAIN,
+    Array,
+    conduct,
+    domain_record,
+)
+from sentinel_env.trust.ledger import SlotRecord
 from sentinel_env.trust.rules import DOMAINS, SLOTS
 
 SEATS = len(SLOTS)
@@ -25,6 +32,21 @@ class Calls(NamedTuple):
     right: Array
     poison: Array
     confidence: Array
+
+
+def slot_totals(record: SlotRecord) -> list[float]:
+    """An ordinary ledger's record of one slot, as `BatchLedger.load` takes it."""
+    return [
+        record.calls,
+        round(100 * record.confidence),
+        record.cost // max(1, record.calls),
+        record.exposed,
+        record.calls_by_stakes[True] > 0,
+        record.beta,
+        record.alpha,
+        *(record.domain_hits.get(domain, 0) for domain in DOMAINS),
+        *(record.domain_calls.get(domain, 0) for domain in DOMAINS),
+    ]
 
 
 class BatchLedger:
@@ -55,6 +77,24 @@ class BatchLedger:
         self._beta_alpha[lanes] = 1
         # Row by row: going down a lane's column would miss the cache at every entry.
         self._features.ravel()[self._row_starts + lanes] = 0
+
+    def load(self, totals: Array, source: Array) -> None:
+        """Give lane n the ledger `totals[source[n]]`, which has `slot_totals` for each seat."""
+        calls, confidence, price, exposed, tried_high, beta, alpha, *by_domain = totals.T
+        hits, tries = np.reshape(by_domain, (2, len(DOMAINS), SEATS, -1))
+        for own, given in (
+            (self.calls, calls),
+            (self._confidence, confidence),
+            (self._exposed, exposed),
+            (self._tried_high, tried_high),
+            (self._beta_alpha, np.array([beta, alpha])),
+            (self._tallies, hits * self._tables.call_limit + tries),
+        ):
+            own[:] = given.T.take(source, axis=0)
+        trust = round_all(alpha / (alpha + beta))
+        values = conduct(np.maximum(calls, 1), trust, confidence, price, exposed, tried_high)
+        features = np.array([*values, *domain_record(hits, tries)]) * (calls > 0)
+        self._features[:-1] = features.astype(np.float32).take(source, axis=2)
 
     def add(self, calls: Calls) -> tuple[Array, Array]:
         """Note the calls. Returns, from before each, the slot's exposure and its domain tally."""

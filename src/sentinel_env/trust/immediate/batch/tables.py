@@ -32,12 +32,12 @@ def round_all(values: Array) -> Array:
     return result
 
 
-# By action. The extra last action is what a finished episode does: nothing.
-IDLE = len(WORK_MOVES)
-_KINDS = [*(action.action_type for action in WORK_MOVES), "idle"]
+# By action. The two extra ones are a wasted move, and what a finished episode does: nothing.
+_KINDS = [*(action.action_type for action in WORK_MOVES), "waste", "idle"]
+WASTE, IDLE = _KINDS.index("waste"), _KINDS.index("idle")
 SOLVE, SKIP = _KINDS.index("solve_independently"), _KINDS.index("skip")
 FIRST_VERIFY = _KINDS.index("verify")
-SEAT = np.array([*(SLOTS.index(action.specialist_id or SLOTS[0]) for action in WORK_MOVES), 0])
+SEAT = np.array([*(SLOTS.index(action.specialist_id or SLOTS[0]) for action in WORK_MOVES), 0, 0])
 
 # By situation: condition * WORK_KINDS + work. A slot's condition is profile * call_limit + its
 # earlier calls, and a subtask's work is 2 * domain + whether its stakes are high.
@@ -65,11 +65,12 @@ class Tables:
             "verify": rules.verify_cost,
             "solve_independently": rules.self_solve_cost,
             "skip": rules.skip_cost,
+            "waste": rules.wasted_move_cost,
         }
         self.own_cost = np.array([own_costs.get(kind, 0) for kind in _KINDS])
         self.own_reward = np.zeros(len(_KINDS))
         self.own_reward[SOLVE] = grade_self_solve(rules.self_solve_cost, rules).reward
-        self.own_reward[SKIP] = MIN_SCORE
+        self.own_reward[[SKIP, WASTE]] = MIN_SCORE
 
         self.poisons = self._by_situation(lambda profile, domain, calls, poisons: poisons)
         self.right_below = self._by_situation(

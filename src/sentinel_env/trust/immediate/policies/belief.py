@@ -62,7 +62,7 @@ class Belief:
             row *= [(high and each.saboteur) == poisoned for each in self._profiles]
             return
         row *= [
-            _chance_of(call, each, self._calls[seat], self._rules, high=high)
+            chance_of(call, each, self._calls[seat], self._rules, high=high)
             for each in self._profiles
         ]
         if self._prices[seat] is None:
@@ -104,9 +104,10 @@ class Belief:
         return forecasts
 
 
-def _chance_of(
+def chance_of(
     call: Call, profile: Specialist, calls: int, rules: TrustRules, *, high: bool
 ) -> float:
+    """How likely `profile` was to give this outcome and confidence, after `calls` earlier ones."""
     poisons = high and profile.saboteur
     if poisons != (call.outcome == "poison"):
         return 0.0

@@ -31,9 +31,9 @@ def load_policy(path: Path) -> PolicySpec[SentinelObservation]:
 
 
 @cache
-def _shipped_weights() -> Weights:
+def shipped_weights() -> Weights:
     return read_weights(SHIPPED)
 
 
 def shipped_policy() -> Policy[SentinelObservation]:
-    return partial(_act, _shipped_weights())
+    return partial(_act, shipped_weights())

@@ -63,9 +63,9 @@ def forward(weights: Weights, features: Array) -> Layers:
     )
 
 
-def likeliest(logits: Array) -> Array:
+def likeliest(logits: Array, tie: float = _TIE) -> Array:
     """Each example's best action. Slots that look alike tie, and the first wins on any machine."""
-    best: Array = (logits >= logits.max(axis=0) - _TIE).argmax(axis=0)
+    best: Array = (logits >= logits.max(axis=0) - tie).argmax(axis=0)
     return best
 
 
