@@ -107,6 +107,7 @@ class StoreContract:
         start(pair[0], **run)
         (row,) = pair[1].get("/leaderboard").json()["tasks"]["task1"]
         mean = pytest.approx(0.9 * score, abs=1e-4)
+        assert (row.pop("rank"), row.pop("lower_bound") < row["score"]) == (None, True)
         assert row == {"agent_name": "<solver>", "score": mean, "episodes": 10, "unfinished": 1}
         assert pair[1].get("/logs").json()["episodes"][-1]["actions"] == {"solve_independently": 5}
         shown = "".join(pair[1].get(path).text for path in ("/results", "/logs", "/leaderboard"))

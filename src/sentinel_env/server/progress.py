@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from sentinel_env.core.fields import Input, Label, validate
 from sentinel_env.server.curricula import Curricula
-from sentinel_env.server.scoreboard import MIN_RANKED_EPISODES
+from sentinel_env.server.scoreboard import MIN_LISTED_EPISODES, MIN_RANKED_EPISODES
 from sentinel_env.server.service import EnvService, merge
 from sentinel_env.server.stores.base import LOG_SIZE
 from sentinel_env.server.wire import TierQuery, decode_object, json_response, read_body
@@ -46,8 +46,8 @@ def progress_routes(service: EnvService) -> APIRouter:
     @router.get("/leaderboard")
     async def leaderboard(tier: TierQuery = 0) -> Response:
         """Each task's best runs at a tier. Reset with run_id and split "test", and no seed."""
-        board = await scoreboard.leaderboard(tier)
-        return json_response({"min_episodes": MIN_RANKED_EPISODES, "tier": tier, "tasks": board})
+        needed = {"min_episodes": MIN_LISTED_EPISODES, "min_ranked_episodes": MIN_RANKED_EPISODES}
+        return json_response({**needed, "tier": tier, "tasks": await scoreboard.leaderboard(tier)})
 
     @router.get("/assets/baseline_comparison.png", response_class=Response)
     async def baseline_chart() -> Response:
