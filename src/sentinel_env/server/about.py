@@ -85,10 +85,16 @@ def about_routes(service: EnvService) -> APIRouter:
         return json_response({"name": spec.name, "routes": routes | others})
 
     @router.get("/envs")
-    async def envs() -> Response:
-        """Every environment. Each path, under the server's root, is a whole OpenEnv base URL."""
+    async def envs(request: Request) -> Response:
+        """Every environment's base URL: `path` is from the server's root, and `href` from here."""
+        mounted = request.scope["root_path"].endswith(f"/envs/{spec.name}")
         listed = [
-            {"name": name, "description": get_spec(name).description, "path": f"/envs/{name}"}
+            {
+                "name": name,
+                "description": get_spec(name).description,
+                "path": f"/envs/{name}",
+                "href": f"../{name}/" if mounted else f"envs/{name}/",
+            }
             for name in environment_names()
         ]
         return json_response({"default": get_spec(service.settings.env).name, "envs": listed})

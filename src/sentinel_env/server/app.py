@@ -21,9 +21,10 @@ from sentinel_env.server.connections import ConnectionLimit
 from sentinel_env.server.dashboard.routes import add_dashboard
 from sentinel_env.server.guard import Guard
 from sentinel_env.server.http import StepShortcut, episode_routes
-from sentinel_env.server.mcp import mcp_routes
+from sentinel_env.server.mcp_http import mcp_routes
 from sentinel_env.server.openapi import complete_openapi
 from sentinel_env.server.progress import progress_routes
+from sentinel_env.server.proxying import PathPrefix, RelativeRedirects
 from sentinel_env.server.service import EnvService
 from sentinel_env.server.settings import Settings, load_settings
 from sentinel_env.server.stores.base import SessionStore
@@ -74,8 +75,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for name in environment_names():
         app.mount(f"/envs/{name}", _deferred(partial(service_app, name)))
         services[f"/envs/{name}"] = partial(service, name)
+    app.add_middleware(RelativeRedirects)
     app.add_middleware(StepShortcut, services=services)
     app.add_middleware(Guard, settings=settings)
+    if settings.path_prefix:
+        app.add_middleware(PathPrefix, prefix=settings.path_prefix)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -118,6 +122,9 @@ def _service_app(
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        # Relative to the document, so that it holds behind any proxy.
+        servers=[{"url": "."}],
+        root_path_in_servers=False,
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={
             SentinelError: _on_refusal,

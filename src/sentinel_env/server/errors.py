@@ -7,6 +7,10 @@ class UnauthorizedError(SentinelError):
     code = "unauthorized"
 
 
+class ForbiddenError(SentinelError):
+    code = "forbidden"
+
+
 class UnknownSessionError(SentinelError):
     code = "unknown_session"
 
@@ -45,6 +49,7 @@ class StoreUnavailableError(SentinelError):
 
 _STATUSES: dict[type[SentinelError], int] = {
     UnauthorizedError: 401,
+    ForbiddenError: 403,
     UnknownSessionError: 404,
     EpisodeStateError: 409,
     StaleStepError: 409,

@@ -1,35 +1,38 @@
-"""POST /mcp, in two dialects.
+"""MCP's messages, in three dialects that differ in how a call names its session.
 
-Standard MCP (streamable HTTP, JSON replies) names its session in the Mcp-Session-Id header.
+The revisions up to 2025-11-25 open one with `initialize`, and the transport carries its id.
+The stateless revision has none of its own, so the episode's id is an argument of each tool.
 OpenEnv's makes one with openenv/session/create, and names it in each call's params.
 """
 
-from typing import Annotated, Any
-from urllib.parse import urlsplit
-
-from fastapi import APIRouter, Header, Request, Response
+from typing import Any
 
 from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
 from sentinel_env.core.version import __version__
 from sentinel_env.server.errors import SessionGoneError, UnknownSessionError
 from sentinel_env.server.metrics import ERRORS
 from sentinel_env.server.tools import Toolbox
-from sentinel_env.server.wire import (
-    as_object,
-    decode_object,
-    encode,
-    json_response,
-    problem_response,
-    read_body,
-)
+from sentinel_env.server.wire import as_object, encode
 
-PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
-_PARSE_ERROR, _INVALID_REQUEST, _NO_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
-_SERVER_ERROR, _NO_SESSION = -32000, -32001
+HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+STATELESS_VERSION = "2026-07-28"
+PROTOCOL_VERSIONS = (*HANDSHAKE_VERSIONS, STATELESS_VERSION)
+META_PREFIX = "io.modelcontextprotocol/"
+
+PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
+SERVER_ERROR, NO_SESSION, HEADER_MISMATCH, UNSUPPORTED_VERSION = -32000, -32001, -32020, -32022
+
+# The tools change only with a restart. A server may be behind a key, so shared caches keep out.
+_CACHING = {"ttlMs": 60_000, "cacheScope": "private"}
 
 
-def _failure(request_id: object, code: int, message: str) -> dict[str, Any]:
-    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}
+def failure(request_id: object, code: int, message: str, **more: object) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message, **more}}
+
+
+def _tool_error(error: SentinelError) -> dict[str, Any]:
+    """A refusal as a result, so that the model reads it and can try again."""
+    return {"content": [{"type": "text", "text": str(error)}], "isError": True}
 
 
 class Exchange:
@@ -42,23 +45,19 @@ class Exchange:
     async def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         request_id, method = request.get("id"), request.get("method")
         if not isinstance(request_id, str | int | float | None) or not isinstance(method, str):
-            return _failure(None, _INVALID_REQUEST, "a request needs a method and a plain id")
+            return failure(None, INVALID_REQUEST, "a request needs a method and a plain id")
         try:
             result = await self._dispatch(method, as_object("params", request.get("params") or {}))
         except SentinelError as error:
             ERRORS.labels(error.code).inc()
             if isinstance(error, UnknownSessionError | SessionGoneError):
-                return _failure(request_id, _NO_SESSION, str(error))
-            if self._standard and method == "tools/call":
-                # As a result, so that the model reads it and can try again.
-                result = {"content": [{"type": "text", "text": str(error)}], "isError": True}
-            else:
-                bad_input = isinstance(error, InvalidInputError)
-                return _failure(
-                    request_id, _INVALID_PARAMS if bad_input else _SERVER_ERROR, str(error)
-                )
+                return failure(request_id, NO_SESSION, str(error))
+            if not (self._standard and method == "tools/call"):
+                code = INVALID_PARAMS if isinstance(error, InvalidInputError) else SERVER_ERROR
+                return failure(request_id, code, str(error))
+            result = _tool_error(error)
         if result is None:
-            return _failure(request_id, _NO_METHOD, f"there is no method {quote(method)}")
+            return failure(request_id, NO_METHOD, f"there is no method {quote(method)}")
         return {"jsonrpc": "2.0", "id": request_id, "result": result}
 
     async def _dispatch(self, method: str, params: dict[str, Any]) -> dict[str, Any] | None:
@@ -71,7 +70,8 @@ class Exchange:
             case "tools/list":
                 return {"tools": self._toolbox.listing}
             case "tools/call":
-                return await self._call(session_id, params)
+                arguments = as_object("arguments", params.get("arguments") or {})
+                return await self._call(session_id, params.get("name"), arguments)
             case "openenv/session/create":
                 return {"session_id": (await self._service.reset({}))["session_id"]}
             case "openenv/session/close":
@@ -81,18 +81,27 @@ class Exchange:
 
     async def _initialize(self, version: object) -> dict[str, Any]:
         self.session_id = (await self._service.reset({}, None))["session_id"]
-        spec = self._service.spec
         return {
-            "protocolVersion": version if version in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[-1],
-            "capabilities": {"tools": {}},
-            "serverInfo": {"name": f"sentinel-env {spec.name}", "version": __version__},
-            "instructions": f"{spec.description} Call start_episode, then play until done is true.",
+            "protocolVersion": version if version in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[-1],
+            "serverInfo": self._server_info(),
+            **self._introduction(),
         }
 
-    async def _call(self, session_id: str | None, params: dict[str, Any]) -> dict[str, Any]:
-        arguments = as_object("arguments", params.get("arguments") or {})
-        value = await self._toolbox.call(session_id, params.get("name"), arguments)
-        if params.get("name") == "start_episode":
+    def _server_info(self) -> dict[str, str]:
+        return {"name": f"sentinel-env {self._service.spec.name}", "version": __version__}
+
+    def _introduction(self) -> dict[str, Any]:
+        description = self._service.spec.description
+        return {
+            "capabilities": {"tools": {}},
+            "instructions": f"{description} Call start_episode, then play until done is true.",
+        }
+
+    async def _call(
+        self, session_id: str | None, name: object, arguments: dict[str, Any]
+    ) -> dict[str, Any]:
+        value = await self._toolbox.call(session_id, name, arguments)
+        if name == "start_episode":
             self.session_id = self.session_id or value["session_id"]
         return {
             "content": [{"type": "text", "text": encode(value).decode()}],
@@ -101,49 +110,34 @@ class Exchange:
         }
 
 
-def _foreign_origin(request: Request, allowed: list[str]) -> bool:
-    origin = request.headers.get("origin")
-    if origin is None or origin in allowed or "*" in allowed:
-        return False
-    try:
-        return urlsplit(origin).netloc != request.headers.get("host")
-    except ValueError:
-        return True
+class StatelessExchange(Exchange):
+    """One request of the stateless revision. `offered` is the versions that discovery lists."""
 
+    def __init__(self, toolbox: Toolbox, offered: tuple[str, ...]) -> None:
+        super().__init__(toolbox, None, standard=True)
+        self._offered = offered
 
-def mcp_routes(toolbox: Toolbox) -> APIRouter:
-    router, service = APIRouter(tags=["MCP"]), toolbox.service
-    body = {"content": {"application/json": {"schema": {"type": "object"}}}}
-    accepted = {"202": {"description": "A notification was taken"}}
+    async def _dispatch(self, method: str, params: dict[str, Any]) -> dict[str, Any] | None:
+        match method:
+            case "server/discover":
+                result = {"supportedVersions": self._offered, **self._introduction(), **_CACHING}
+            case "tools/list":
+                result = {"tools": self._toolbox.stateless_listing, **_CACHING}
+            case "tools/call":
+                result = await self._call_by_argument(params)
+            case _:
+                return None
+        meta = {f"{META_PREFIX}serverInfo": self._server_info()}
+        return {"resultType": "complete", **result, "_meta": meta}
 
-    @router.post("/mcp", openapi_extra={"requestBody": body, "responses": accepted})
-    async def mcp(
-        request: Request, mcp_session_id: Annotated[str | None, Header()] = None
-    ) -> Response:
-        """JSON-RPC for tool-calling agents: standard MCP, and OpenEnv's dialect."""
-        if _foreign_origin(request, service.settings.cors_origins):
-            return problem_response(403, "forbidden", "Origin: not in SENTINEL_CORS_ORIGINS")
-        raw = await read_body(request.receive)
+    async def _call_by_argument(self, params: dict[str, Any]) -> dict[str, Any]:
+        """A lost session is one more mistake for the model to read, since the model named it."""
         try:
-            message = decode_object(raw)
-        except InvalidInputError as error:
-            return json_response(_failure(None, _PARSE_ERROR, str(error)))
-        method = message.get("method")
-        if isinstance(method, str) and method.startswith("notifications/"):
-            return Response(status_code=202)
-        exchange = Exchange(toolbox, mcp_session_id, standard=mcp_session_id is not None)
-        reply = await exchange.answer(message)
-        if mcp_session_id is None:
-            named = {"Mcp-Session-Id": exchange.session_id} if exchange.session_id else None
-            return json_response(reply, headers=named)
-        # A 404 is how a standard client learns that it must initialise again.
-        lost = reply.get("error", {}).get("code") == _NO_SESSION
-        return json_response(reply, 404 if lost else 200)
-
-    @router.delete("/mcp")
-    async def end_mcp_session(mcp_session_id: Annotated[str, Header()]) -> Response:
-        """End a standard MCP session. A finished episode stays readable."""
-        await service.release(mcp_session_id)
-        return json_response({"closed": True})
-
-    return router
+            arguments = as_object("arguments", params.get("arguments") or {})
+            session_id, name = arguments.pop("session_id", None) or None, params.get("name")
+            if session_id is None and name != "start_episode":
+                raise InvalidInputError("session_id: required; start_episode gives one")
+            return await self._call(session_id, name, arguments)
+        except SentinelError as error:
+            ERRORS.labels(error.code).inc()
+            return _tool_error(error)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sentinel_env.core.datasets import parse_columns
@@ -24,6 +24,12 @@ def _role_pairs(value: object) -> object:
     return parse_columns(re.split(r",(?=[\w ]+=)", value)) if isinstance(value, str) else value
 
 
+def _rooted(prefix: str) -> str:
+    if not re.fullmatch(r"[\w./~@-]*", prefix := prefix.strip()):
+        raise ValueError("should be a path, such as /sentinel")
+    return f"/{prefix.strip('/')}".rstrip("/")
+
+
 class Settings(BaseSettings):
     """The server's settings. One that is not given is read from SENTINEL_ and its name in capitals.
 
@@ -34,6 +40,7 @@ class Settings(BaseSettings):
         hold_out: The share of the file's rows to keep for the test split.
         api_key: The key that clients must send.
         cors_origins: The origins whose pages may call the server.
+        path_prefix: The prefix of a proxy that does not strip it, such as /sentinel.
         redis_url: Where to keep sessions, in place of memory.
         session_ttl_seconds: How long an idle session lives.
         session_max_active: How many sessions the store holds.
@@ -61,6 +68,7 @@ class Settings(BaseSettings):
     ws_ping_timeout_seconds: float = Field(0, ge=0)
     columns: Annotated[dict[str, str], NoDecode, BeforeValidator(_role_pairs)] = {}
     hold_out: float | None = None
+    path_prefix: Annotated[str, AfterValidator(_rooted)] = ""
 
 
 def load_settings(**overrides: Any) -> Settings:

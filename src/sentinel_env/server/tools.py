@@ -9,6 +9,17 @@ from sentinel_env.server.openapi import reset_request
 from sentinel_env.server.service import EnvService
 
 
+def _with_session_argument(tool: dict[str, Any]) -> dict[str, Any]:
+    schema, starts = tool["inputSchema"], tool["name"] == "start_episode"
+    meaning = "An earlier episode to replace, if any." if starts else "From start_episode."
+    argument = {"session_id": {"type": "string", "description": meaning}}
+    changed = {
+        "properties": {**argument, **schema.get("properties", {})},
+        "required": [*([] if starts else argument), *schema.get("required", ())],
+    }
+    return {**tool, "inputSchema": {**schema, **changed}}
+
+
 class Toolbox:
     """`start_episode`, `get_state`, and the environment's own tools or else one called `act`."""
 
@@ -39,6 +50,11 @@ class Toolbox:
             {"name": name, "description": description, "inputSchema": dict(schema)}
             for name, description, schema in tools
         ]
+
+    @cached_property
+    def stateless_listing(self) -> list[dict[str, Any]]:
+        """The same tools for a transport with no session, so that each call names its own."""
+        return [_with_session_argument(tool) for tool in self.listing]
 
     async def call(self, session_id: str | None, name: object, arguments: dict[str, Any]) -> Any:
         if name == "start_episode":

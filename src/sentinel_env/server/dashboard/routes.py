@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Query, Request, Response
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -49,7 +49,6 @@ class _ToolCall(StepGuard, Input):
 def add_dashboard(app: FastAPI, service: EnvService) -> None:
     for path in ("/", "/web", "/trust-dashboard"):
         app.add_route(path, _page, include_in_schema=False)
-    app.add_route("/web/", _drop_slash, include_in_schema=False)
     app.add_route("/favicon.ico", _icon, include_in_schema=False)
     app.mount("/static", _Assets(directory=STATIC))
     app.include_router(_private_routes(service))
@@ -61,11 +60,6 @@ async def _page(_: Request) -> Response:
 
 async def _icon(_: Request) -> Response:
     return FileResponse(STATIC / "favicon.svg")
-
-
-async def _drop_slash(request: Request) -> Response:
-    """A relative redirect, which holds behind a prefix that the server was not told of."""
-    return RedirectResponse(f"../web?{request.query_params}".removesuffix("?"))
 
 
 def _setup(spec: AnySpec) -> dict[str, Any]:
