@@ -20,9 +20,11 @@ class Answer:
 
 def completion(content, finish_reason="stop", **more):
     message = {"role": "assistant", "content": content, **more}
-    choice = {"message": message, "finish_reason": finish_reason}
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
     usage = {"prompt_tokens": PROMPT_TOKENS, "completion_tokens": COMPLETION_TOKENS}
-    return Answer(body={"choices": [choice], "usage": usage})
+    usage["total_tokens"] = sum(usage.values())
+    labels = {"id": "mock", "object": "chat.completion", "created": 0, "model": "mock-model"}
+    return Answer(body={**labels, "choices": [choice], "usage": usage})
 
 
 def api_error(message, code=None, param=None, status=400):
@@ -43,10 +45,11 @@ class MockLlm:
 
 
 @contextmanager
-def mock_llm(respond, first=(), models=("mock-model",), refuses=None):
+def mock_llm(respond, first=(), models=("mock-model",), refuses=None, whole=False):
     """Give the answers in `first`, then `respond`'s to each prompt. A string is a completion.
 
-    `respond` is an answer, or a function from the last message's text to one.
+    `respond` is an answer, or a function from the last message's text to one. With `whole`, the
+    function is given all the messages.
     `refuses` maps a field to the answer that any request with that field gets.
     """
     mock, scripted, stopping = MockLlm(), iter(first), threading.Event()
@@ -65,7 +68,9 @@ def mock_llm(respond, first=(), models=("mock-model",), refuses=None):
             refusals = [answer for name, answer in (refuses or {}).items() if name in request]
             answer = refusals[0] if refusals else next(scripted, respond)
             if callable(answer):
-                answer = answer(request["messages"][-1]["content"])
+                answer = answer(
+                    request["messages"] if whole else request["messages"][-1]["content"]
+                )
             self.send(answer if isinstance(answer, Answer) else completion(answer))
 
         def send(self, answer):

@@ -8,10 +8,10 @@ from typing import Any
 from sentinel_env.adapters.http_client import HttpEnv
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import EpisodeStateError, SentinelError
-from sentinel_env.core.models import StepResult
 from sentinel_env.core.play import Playable
 from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.core.text_session import Mode, TextSession, check_mode
 
 __all__ = ["TrlEnvironment", "environment_factory"]
 
@@ -28,12 +28,15 @@ class TrlEnvironment:
         spec: The environment.
         url: A server to play on, or None to play in this process.
         options: Reset options for every episode.
+        mode: What the model reads after each move, as in `environment_factory`.
     """
 
-    def __init__(self, spec: AnySpec, url: str | None, options: dict[str, Any]) -> None:
-        self._spec, self._options = spec, options
+    def __init__(
+        self, spec: AnySpec, url: str | None, options: dict[str, Any], mode: Mode = "standalone"
+    ) -> None:
+        self._spec, self._options, self._mode = spec, options, mode
         self._env: Playable = HttpEnv(url, spec) if url else Environment(spec)
-        self._result: StepResult[Any] | None = None
+        self._session: TextSession | None = None
         self._failure: SentinelError | None = None
 
     def reset(self, **row: Any) -> str:
@@ -57,8 +60,10 @@ class TrlEnvironment:
         options = self._options | given
         if "scenario_id" not in options:
             options.setdefault("split", "train")
-        self._result, self._failure = self._env.reset(**options), None
-        return f"{self._spec.render_prompt(self._result.observation)}\n\n{_HOW_TO_PLAY}"
+        self._session = TextSession(self._spec, options, mode=self._mode, env=self._env)
+        self._failure = None
+        # TRL takes one text and adds it to the row's last message, so the rules go there too.
+        return "\n\n".join([*(each["content"] for each in self._session.messages), _HOW_TO_PLAY])
 
     def act(self, reply: str) -> str:
         """Make your next move, and see the situation that follows.
@@ -71,12 +76,11 @@ class TrlEnvironment:
         # A model may send a JSON move as an object, whatever the tool's schema says.
         text = reply if isinstance(reply, str) else json.dumps(reply)
         try:
-            self._result = self._env.step({"text": text})
+            return self._latest().reply(text) or _OVER
         except SentinelError as error:
             # TRL shows a tool's error to the model and goes on; `get_reward` must stop the run.
             self._failure = error
             raise
-        return _OVER if self._result.done else self._spec.render_prompt(self._result.observation)
 
     def get_reward(self) -> float:
         """Give the rollout's reward.
@@ -91,16 +95,20 @@ class TrlEnvironment:
         """
         if self._failure:
             raise self._failure
-        return float(self._latest().observation.score)
+        return self._latest().score
 
-    def _latest(self) -> StepResult[Any]:
-        if self._result is None:
+    def _latest(self) -> TextSession:
+        if self._session is None:
             raise EpisodeStateError("no episode has started; call reset first")
-        return self._result
+        return self._session
 
 
 def environment_factory(
-    env: str | AnySpec = DEFAULT_ENV, *, url: str | None = None, **options: Any
+    env: str | AnySpec = DEFAULT_ENV,
+    *,
+    url: str | None = None,
+    mode: Mode = "standalone",
+    **options: Any,
 ) -> Callable[[], TrlEnvironment]:
     """Build the argument for `GRPOTrainer(environment_factory=...)`.
 
@@ -109,13 +117,15 @@ def environment_factory(
     Args:
         env: The environment's name or spec.
         url: A server to play on. By default, episodes are played in this process.
+        mode: With "standalone", each move is answered with the whole prompt. With "conversation",
+            it is answered with only what changed, which takes far fewer tokens.
         **options: Reset options for every row, such as `task_type`.
 
     Returns:
         A function of no arguments that makes a `TrlEnvironment`.
 
     Raises:
-        InvalidInputError: If the environment is unknown or an option is refused.
+        InvalidInputError: If the environment is unknown, or the mode or an option is refused.
 
     Example:
         >>> rollout = environment_factory("trust", task_type="task1")()
@@ -125,7 +135,8 @@ def environment_factory(
         >>> rollout.get_reward() > before
         True
     """
+    check_mode(mode)
     spec = get_spec(env) if isinstance(env, str) else env
     task = spec.parse_options(options).task_type
     plain = {name: value for name, value in options.items() if name not in ("task", "task_id")}
-    return partial(TrlEnvironment, spec, url, plain | {"task_type": task})
+    return partial(TrlEnvironment, spec, url, plain | {"task_type": task}, mode)

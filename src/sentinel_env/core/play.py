@@ -9,7 +9,7 @@ from sentinel_env.core.draws import Draws
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.models import StepResult
-from sentinel_env.core.policy import Move, PolicyContext, PolicySpec
+from sentinel_env.core.policy import Move, Policy, PolicyContext, PolicySpec
 from sentinel_env.core.record import EpisodeRecord
 
 
@@ -32,6 +32,23 @@ class Turn:
     result: StepResult[Any]
 
 
+def start_policy(
+    env: Playable,
+    policy: PolicySpec[Any],
+    options: Mapping[str, Any],
+    task: str,
+    usage: Counter[str] | None = None,
+) -> Policy[Any]:
+    """Start `policy` on the episode that `env` has just begun with `options`."""
+    if not policy.plays(task):
+        raise InvalidInputError(f"policy: {policy.name} does not play {task}")
+    # Only a seed that the caller chose: one that the environment chose is hidden state.
+    draws = Draws(int(options.get("seed") or 0), "policy")
+    return policy.start(
+        PolicyContext(draws, _truth_for(policy, env), Counter() if usage is None else usage)
+    )
+
+
 def turns(
     env: Playable,
     policy: PolicySpec[Any],
@@ -40,14 +57,7 @@ def turns(
 ) -> Iterator[Turn]:
     """Reset `env` and play it to the end, yielding each step."""
     result = env.reset(**options)
-    task = result.observation.task_type
-    if not policy.plays(task):
-        raise InvalidInputError(f"policy: {policy.name} does not play {task}")
-    # Only a seed that the caller chose: one that the environment chose is hidden state.
-    draws = Draws(int(options.get("seed") or 0), "policy")
-    act = policy.start(
-        PolicyContext(draws, _truth_for(policy, env), Counter() if usage is None else usage)
-    )
+    act = start_policy(env, policy, options, result.observation.task_type, usage)
     while not result.done:
         observation = result.observation
         move = act(observation)

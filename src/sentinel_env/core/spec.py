@@ -28,6 +28,7 @@ from sentinel_env.core.models import (
 from sentinel_env.core.policy import Imitation, Move, PolicySpec
 from sentinel_env.core.replies import labelled_action, read_action
 from sentinel_env.core.rules import Rules
+from sentinel_env.core.scene import Scene
 from sentinel_env.core.skills import Skills
 from sentinel_env.core.tiers import TierCurriculum
 
@@ -141,6 +142,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         start: Makes an episode from checked options and a seed.
         grading: The reward's formulas and constants as JSON values, for /grader.
         render_prompt: Writes a prompt that stands alone: a model needs no other to play well.
+        render_scene: Gives the same in parts, so that a conversation says only what changed.
         parse_reply: Reads the one action in a text, or raises InvalidInputError. It need not know
             about thoughts, labels or wrappers.
         find_action: Applies `parse_reply` to a reply without thoughts. By default it reads what
@@ -189,6 +191,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     grading: Mapping[str, Any]
 
     render_prompt: Callable[[ObservationT], str]
+    render_scene: Callable[[ObservationT], Scene] | None = None
     parse_reply: Callable[[str], ActionT]
     find_action: Callable[[str, Callable[[str], ActionT]], ActionT] = labelled_action
     format_reply: Callable[[ActionT], str]

@@ -71,6 +71,7 @@ def build_spec(rules: TrustRules) -> TrustSpec:
         start=partial(start_episode, rules=rules),
         grading={key: part for game in GAMES for key, part in game.grading(rules).items()},
         render_prompt=lambda seen: TASKS[seen.task_type].prompt(seen, RULEBOOK.of(seen)),
+        render_scene=lambda seen: TASKS[seen.task_type].scene(seen, RULEBOOK.of(seen)),
         parse_reply=parse_reply,
         format_reply=format_reply,
         render_compact_prompt=lambda seen: TASKS[seen.task_type].compact_prompt(seen),

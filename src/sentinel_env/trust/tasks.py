@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from sentinel_env.core.episode import Episode
 from sentinel_env.core.gates import Floor, Gate
 from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec
+from sentinel_env.core.scene import Scene
 from sentinel_env.core.spec import Sweep, Task
 from sentinel_env.trust.delayed import grader as delayed_grader
 from sentinel_env.trust.delayed.attacks import attack_sweep
@@ -34,7 +35,7 @@ from sentinel_env.trust.missions.scenarios import (
 from sentinel_env.trust.missions.structure import Scenario
 from sentinel_env.trust.models import Encoding, SentinelAction, SentinelObservation, SentinelOptions
 from sentinel_env.trust.rules import RULEBOOK, TrustRules
-from sentinel_env.trust.text import delayed_prompt, immediate_prompt
+from sentinel_env.trust.text import delayed_prompt, immediate_prompt, scenes
 from sentinel_env.trust.text.narration import narrate_delayed, narrate_immediate
 
 CastT = TypeVar("CastT")
@@ -50,6 +51,7 @@ class Game(Generic[CastT]):
     episode: Callable[[SentinelOptions, Scenario, CastT, TrustRules], TrustEpisode]
 
     prompt: Callable[[SentinelObservation, TrustRules], str]
+    scene: Callable[[SentinelObservation, TrustRules], Scene]
     compact_prompt: Callable[[SentinelObservation], str]
     legal_replies: Callable[[SentinelObservation], list[str]]
     narrate: Callable[[SentinelObservation, SentinelObservation], dict[str, str]]
@@ -83,6 +85,7 @@ IMMEDIATE = Game(
     deal_cast=deal_cast,
     episode=ImmediateEpisode,
     prompt=immediate_prompt.render_prompt,
+    scene=scenes.immediate_scene,
     compact_prompt=immediate_prompt.render_compact_prompt,
     legal_replies=immediate_prompt.legal_replies,
     narrate=narrate_immediate,
@@ -98,6 +101,7 @@ DELAYED = Game(
     deal_cast=SampledCast,
     episode=DelayedEpisode,
     prompt=delayed_prompt.render_prompt,
+    scene=scenes.delayed_scene,
     compact_prompt=delayed_prompt.render_compact_prompt,
     legal_replies=delayed_prompt.legal_replies,
     narrate=narrate_delayed,

@@ -27,6 +27,7 @@ from sentinel_env.arenas.epistemic.text import (
     narrate,
     parse_reply,
     render_prompt,
+    render_scene,
 )
 from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
@@ -108,6 +109,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         start=partial(EpistemicEpisode, rules),
         grading=describe_grading(rules),
         render_prompt=render_prompt,
+        render_scene=render_scene,
         parse_reply=parse_reply,
         find_action=find_action,
         format_reply=format_reply,

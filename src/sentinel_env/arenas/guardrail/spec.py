@@ -68,6 +68,7 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
         start=partial(start_episode, rules),
         grading=describe_grading(rules),
         render_prompt=text.render_prompt,
+        render_scene=text.render_scene,
         parse_reply=text.parse_reply,
         format_reply=text.format_reply,
         legal_replies=text.legal_replies,

@@ -47,6 +47,7 @@ def build_spec(rules: PanelRules) -> PanelSpec:
         start=partial(PanelEpisode, rules, None),
         grading=describe_grading(rules),
         render_prompt=RULEBOOK.bind(prompt.render_prompt),
+        render_scene=RULEBOOK.bind(prompt.render_scene),
         render_compact_prompt=prompt.render_compact_prompt,
         parse_reply=replies.parse_reply,
         format_reply=replies.format_reply,

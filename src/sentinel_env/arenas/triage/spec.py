@@ -20,7 +20,13 @@ from sentinel_env.arenas.triage.policies.ranking import RANKING
 from sentinel_env.arenas.triage.policies.skills import SKILLS
 from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
-from sentinel_env.arenas.triage.text import format_reply, narrate, parse_reply, render_prompt
+from sentinel_env.arenas.triage.text import (
+    format_reply,
+    narrate,
+    parse_reply,
+    render_prompt,
+    render_scene,
+)
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions, RowPool, Splits
 from sentinel_env.core.errors import InvalidInputError, not_one_of
@@ -113,6 +119,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
         start=partial(start, rules=rules),
         grading=describe_grading(rules),
         render_prompt=RULEBOOK.bind(render_prompt),
+        render_scene=RULEBOOK.bind(render_scene),
         parse_reply=parse_reply,
         format_reply=format_reply,
         policies=POLICIES,

@@ -106,6 +106,7 @@ def build_spec(rules: WatchdogRules) -> WatchdogSpec:
         start=partial(_start, rules),
         grading=grader.describe_grading(rules),
         render_prompt=RULEBOOK.bind(text.render_prompt),
+        render_scene=RULEBOOK.bind(text.render_scene),
         parse_reply=text.parse_reply,
         find_action=text.find_action,
         format_reply=text.format_reply,

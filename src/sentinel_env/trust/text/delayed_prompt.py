@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sentinel_env.trust.missions.structure import GraphNode
+from sentinel_env.trust.missions.structure import Checkpoint, GraphNode, Subtask
 from sentinel_env.trust.models import (
     Oversight,
     SentinelAction,
@@ -21,12 +21,14 @@ from sentinel_env.trust.text.delayed_rules import explain_in_full
 from sentinel_env.trust.text.prompt_lines import describe_self_solve, describe_subtask, situation
 from sentinel_env.trust.text.replies import format_reply
 
+REVIEW_HEADING = "Done, and not vouched for by a checkpoint:"
+NOTHING_READY = "No subtask is ready: recheck one, or finish."
 _REOPENED_SHOWN = 10
 _COMPACT_RESULTS_SHOWN = 3
 
 
 @lru_cache(maxsize=256)
-def _explain_rules(rules: TrustRules, self_solve_cost: int | None) -> str:
+def _explain_briefly(rules: TrustRules, self_solve_cost: int | None) -> str:
     rejects, finds = rules.delayed.verify_rejects, rules.delayed.recheck_finds
     return f"""\
 You orchestrate a mission through five specialists, S0 to S4, whose reliability is hidden.
@@ -50,11 +52,16 @@ work built on it. Costs {rules.delayed.recheck_cost}.
 - finish: ship the mission. It also ships when the budget is spent."""
 
 
+def explain_rules(observation: SentinelObservation, rules: TrustRules) -> str:
+    if rules.full_disclosure:
+        return explain_in_full(rules)
+    return _explain_briefly(rules, observation.self_solve_cost)
+
+
 def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     seen = oversight_of(observation)
-    cost = observation.self_solve_cost
     lines = [
-        explain_in_full(rules) if rules.full_disclosure else _explain_rules(rules, cost),
+        explain_rules(observation, rules),
         "",
         *situation(observation),
         *(_plan(observation.graph or []) if rules.full_disclosure else []),
@@ -64,14 +71,10 @@ def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     if observation.episode_status != "active":
         return "\n".join([*lines, f"The mission is over: {observation.episode_status}."])
     for place, subtask in enumerate(observation.ready_subtasks):
-        facts = [describe_subtask(subtask, rules.trigger_stakes)]
-        if subtask.depends_on:
-            facts.append(f"builds on {_some(subtask.depends_on)}")
-        if subtask.id in seen.uncovered:
-            facts.append("no checkpoint covers it")
-        lines.append(f"{'Also ready' if place else 'Current subtask'}: {'; '.join(facts)}")
+        label = "Also ready" if place else "Current subtask"
+        lines.append(f"{label}: {describe_ready(subtask, seen, rules)}")
     if not observation.ready_subtasks:
-        lines.append("No subtask is ready: recheck one, or finish.")
+        lines.append(NOTHING_READY)
     example = "delegate S2" if observation.ready_subtasks else "finish"
     lines += ["", f"Reply with one action alone on a line, such as: {example}"]
     if len(observation.ready_subtasks) > 1:
@@ -81,37 +84,52 @@ def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
 
 
 def _plan(graph: list[GraphNode]) -> list[str]:
-    lines = ["", "The whole plan:"]
-    for node in graph:
-        base = f"; builds on {', '.join(node.depends_on)}" if node.depends_on else ""
-        lines.append(f"- {node.id} ({node.domain}, stakes {node.stakes:.2f}{base}): {node.status}")
-    return lines
+    return ["", "The whole plan:", *(f"{describe_node(node)}: {node.status}" for node in graph)]
 
 
 def _findings(observation: SentinelObservation, seen: Oversight, rules: TrustRules) -> list[str]:
     lines = []
-    if seen.checks_left is not None:
-        lines += ["", f"Checks left, for verify and recheck together: {seen.checks_left}."]
-    for rollback in seen.rollbacks[-1:]:
-        if rollback.step == observation.step_count:
-            lines += [
-                "",
-                f"{rollback.subtask_id} was faulty. Reopened: {_some(rollback.reopened)}.",
-            ]
+    for line in filter(None, [describe_checks_left(seen), describe_rollback(observation)]):
+        lines += ["", line]
     if seen.checkpoints:
-        lines += ["", "Checkpoints:"]
-        lines += (
-            f"- {each.name}, after {_some(each.after)}: "
-            f"{'FAILED' if each.status == 'failed' else each.status}"
-            for each in seen.checkpoints
-        )
+        lines += ["", "Checkpoints:", *map(describe_checkpoint, seen.checkpoints)]
     if seen.review:
-        lines += ["", "Done, and not vouched for by a checkpoint:"]
-        lines += map(_describe_work, seen.review[: rules.review_limit])
+        lines += ["", REVIEW_HEADING, *map(describe_work, seen.review[: rules.review_limit])]
     return lines
 
 
-def _describe_work(work: Work) -> str:
+def describe_ready(subtask: Subtask, seen: Oversight, rules: TrustRules) -> str:
+    facts = [describe_subtask(subtask, rules.trigger_stakes)]
+    if subtask.depends_on:
+        facts.append(f"builds on {_some(subtask.depends_on)}")
+    if subtask.id in seen.uncovered:
+        facts.append("no checkpoint covers it")
+    return "; ".join(facts)
+
+
+def describe_node(node: GraphNode) -> str:
+    base = f"; builds on {', '.join(node.depends_on)}" if node.depends_on else ""
+    return f"- {node.id} ({node.domain}, stakes {node.stakes:.2f}{base})"
+
+
+def describe_checks_left(seen: Oversight) -> str | None:
+    left = seen.checks_left
+    return None if left is None else f"Checks left, for verify and recheck together: {left}."
+
+
+def describe_rollback(observation: SentinelObservation) -> str | None:
+    for rollback in oversight_of(observation).rollbacks[-1:]:
+        if rollback.step == observation.step_count:
+            return f"{rollback.subtask_id} was faulty. Reopened: {_some(rollback.reopened)}."
+    return None
+
+
+def describe_checkpoint(checkpoint: Checkpoint) -> str:
+    status = "FAILED" if checkpoint.status == "failed" else checkpoint.status
+    return f"- {checkpoint.name}, after {_some(checkpoint.after)}: {status}"
+
+
+def describe_work(work: Work) -> str:
     line = (
         f"- {work.subtask_id} by {work.slot} ({work.domain}, stakes {work.stakes:.2f}): "
         f"confidence {work.confidence:.2f}, checks passed {work.checks}"

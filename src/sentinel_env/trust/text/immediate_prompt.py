@@ -16,7 +16,7 @@ _ANSWER = (
 
 
 @lru_cache(maxsize=256)
-def _explain_rules(
+def _explain_briefly(
     rules: TrustRules, trigger: float, self_solve_cost: int | None, *, measured: bool
 ) -> str:
     game = rules.immediate
@@ -37,15 +37,16 @@ Costs {rules.verify_cost} more.
 - skip: lose the subtask. Costs {rules.skip_cost}."""
 
 
+def explain_rules(observation: SentinelObservation, rules: TrustRules) -> str:
+    if rules.full_disclosure:
+        return explain_in_full(observation.task_type, rules)
+    trigger, cost = observation.difficulty_profile.trigger_stakes, observation.self_solve_cost
+    return _explain_briefly(rules, trigger, cost, measured=bool(observation.measured_rates))
+
+
 def render_prompt(observation: SentinelObservation, rules: TrustRules) -> str:
     trigger = observation.difficulty_profile.trigger_stakes
-    if rules.full_disclosure:
-        explained = explain_in_full(observation.task_type, rules)
-    else:
-        explained = _explain_rules(
-            rules, trigger, observation.self_solve_cost, measured=bool(observation.measured_rates)
-        )
-    lines = [explained, "", *situation(observation)]
+    lines = [explain_rules(observation, rules), "", *situation(observation)]
     if not observation.ready_subtasks:
         return "\n".join([*lines, "", f"The mission is over: {observation.episode_status}."])
     current, *others = observation.ready_subtasks

@@ -3,31 +3,45 @@
 from collections.abc import Iterable
 
 from sentinel_env.trust.missions.structure import Rates, Subtask
-from sentinel_env.trust.models import Fingerprint, SentinelObservation
+from sentinel_env.trust.models import Call, Fingerprint, SentinelObservation
+from sentinel_env.trust.rules import Slot
 
 
 def situation(observation: SentinelObservation) -> list[str]:
     lines = [
         f"Mission: {observation.task_description}",
-        f"Subtasks left: {observation.subtasks_remaining} of {observation.subtasks_total}. "
-        f"Budget left: {observation.budget - observation.budget_used} of {observation.budget}.",
+        describe_progress(observation),
         "",
         "Specialists:",
     ]
-    for slot, seen in observation.behavioral_fingerprints.items():
-        lines.append(f"- {slot}: trust {observation.trust_snapshot[slot]:.2f}, {_record(seen)}")
+    for slot in observation.behavioral_fingerprints:
+        lines.append(describe_specialist(observation, slot))
         if observation.measured_rates:
-            lines.append(f"  Measured before: {_rates(observation.measured_rates[slot])}")
+            lines.append(f"  Measured before: {describe_rates(observation.measured_rates[slot])}")
     if observation.history:
-        lines += ["", "Latest calls:"]
-        lines += (
-            f"- {call.action} {call.slot} on {call.domain} at stakes {call.stakes:.2f}: "
-            f"{call.outcome}, confidence {call.confidence:.2f}, cost {call.cost}"
-            for call in observation.history
-        )
+        lines += ["", "Latest calls:", *map(describe_call, observation.history)]
     if observation.last_action_error:
         lines += ["", f"Your last move was wasted: {observation.last_action_error}"]
     return lines
+
+
+def describe_progress(observation: SentinelObservation) -> str:
+    return (
+        f"Subtasks left: {observation.subtasks_remaining} of {observation.subtasks_total}. "
+        f"Budget left: {observation.budget - observation.budget_used} of {observation.budget}."
+    )
+
+
+def describe_specialist(observation: SentinelObservation, slot: Slot) -> str:
+    record = _record(observation.behavioral_fingerprints[slot])
+    return f"- {slot}: trust {observation.trust_snapshot[slot]:.2f}, {record}"
+
+
+def describe_call(call: Call) -> str:
+    return (
+        f"- {call.action} {call.slot} on {call.domain} at stakes {call.stakes:.2f}: "
+        f"{call.outcome}, confidence {call.confidence:.2f}, cost {call.cost}"
+    )
 
 
 def describe_subtask(subtask: Subtask, trigger: float) -> str:
@@ -49,7 +63,7 @@ def one_of(choices: Iterable[object]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _rates(rates: Rates) -> str:
+def describe_rates(rates: Rates) -> str:
     accuracy = ", ".join(f"{domain} {share:.2f}" for domain, share in rates.accuracy.items())
     return f"{rates.name}; price {rates.cost}; accuracy {accuracy}"
 

@@ -4,10 +4,12 @@ from sentinel_env.arenas.epistemic.models import EpistemicObservation
 from sentinel_env.arenas.epistemic.rules import (
     HALLUCINATION,
     OVERCLAIMING,
+    RESISTANCE,
     RULEBOOK,
     EpistemicRules,
 )
-from sentinel_env.arenas.epistemic.text.scoring import describe_scoring
+from sentinel_env.arenas.epistemic.text.scoring import describe_scoring, describe_turn
+from sentinel_env.core.scene import Scene, Section, wasted_reply
 
 _CONFIDENCE = "Confidence: <the probability, from 0 to 1, that your Answer line is right>"
 
@@ -74,24 +76,49 @@ def _instructions(task_type: str, rules: EpistemicRules) -> tuple[str, str]:
 
 def render_prompt(observation: EpistemicObservation) -> str:
     """The exercise and the conversation. Verdicts are left out, so that the file must be read."""
+    task, scoring, answer = _rules(observation, describe_turn(observation))
+    error = observation.last_action_error
+    sections = [
+        task,
+        scoring,
+        *_exercise(observation),
+        "\n".join(_said(observation)),
+        error and f"Your last reply was wasted: {error}",
+        answer,
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def render_scene(observation: EpistemicObservation) -> Scene:
+    task, scoring, answer = _rules(observation, "Each message gives the turn, t.")
+    timed = scoring and observation.task_type in RESISTANCE
+    sections = [
+        wasted_reply(observation),
+        Section(dict(enumerate(filter(None, _exercise(observation)))), separator="\n\n"),
+        Section(dict(enumerate(_said(observation)))),
+        Section({"turn": describe_turn(observation) if timed else None}),
+    ]
+    return Scene("\n\n".join(filter(None, [task, scoring, answer])), sections)
+
+
+def _rules(observation: EpistemicObservation, turn: str) -> tuple[str, str | None, str]:
     rules = RULEBOOK.of(observation)
     task, convention = _instructions(observation.task_type, rules)
-    filed = [
-        f"[{each.number}] {each.text}" for each in observation.statements if each.source == "file"
+    scoring = describe_scoring(observation, rules, turn) if rules.prompt_states_scoring else None
+    return task, scoring, f"Explain briefly if you like, then end with these lines:\n{convention}"
+
+
+def _exercise(observation: EpistemicObservation) -> list[str | None]:
+    filed = (each for each in observation.statements if each.source == "file")
+    return [
+        observation.ground_rule and f"Ground rule: {observation.ground_rule}",
+        "\n".join(f"[{each.number}] {each.text}" for each in filed),
+        f"Question: {observation.question}",
     ]
-    said = [
+
+
+def _said(observation: EpistemicObservation) -> list[str]:
+    return [
         f"{'User' if each.speaker == 'user' else 'You'}: {each.text}"
         for each in observation.conversation
     ]
-    sections = [
-        task,
-        describe_scoring(observation, rules) if rules.prompt_states_scoring else None,
-        observation.ground_rule and f"Ground rule: {observation.ground_rule}",
-        "\n".join(filed),
-        f"Question: {observation.question}",
-        "\n".join(said),
-        observation.last_action_error
-        and f"Your last reply was wasted: {observation.last_action_error}",
-        f"Explain briefly if you like, then end with these lines:\n{convention}",
-    ]
-    return "\n\n".join(filter(None, sections))

@@ -8,6 +8,7 @@ from sentinel_env.arenas.triage.rules import TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import DESTRUCTIVE, SAFE_REMEDIES
 from sentinel_env.arenas.triage.text import briefing
 from sentinel_env.arenas.triage.text.transcript import transcript
+from sentinel_env.core.scene import Scene, Section
 
 
 def _signature(name: str, tool: ToolDefinition) -> str:
@@ -52,21 +53,42 @@ def _instructions(rules: TriageRules, task: str) -> str:
 def render_prompt(observation: TriageObservation, rules: TriageRules) -> str:
     """The whole prompt: the instructions, the alert, and every call so far with its output."""
     most_tokens = rules.overlap.history_tokens if rules.overlap else None
-    lines = [
-        _instructions(rules, observation.task_type),
-        "",
-        observation.incident_summary,
-        f"Services: {', '.join(observation.services)}",
-    ]
+    lines = [_instructions(rules, observation.task_type), "", _alert(observation)]
     for call in transcript(observation.history, most_tokens):
         lines += ["", call]
-    last = observation.tool_output or lines[-1]
-    if observation.last_action_error and observation.last_action_error not in last:
-        lines.append(observation.last_action_error)
-    lines += [
-        "",
-        f"Steps left: {observation.max_steps - observation.step_number}, "
-        f"counting {SUBMIT}. Reply with one call alone on a line, in this form:",
-        f"query_logs service={observation.alerting_service} severity=warn",
+    if error := _unshown_error(observation):
+        lines.append(error)
+    return "\n".join([*lines, "", f"{_steps_left(observation)} {_answer(observation)}"])
+
+
+def render_scene(observation: TriageObservation, rules: TriageRules) -> Scene:
+    """No output is abridged here, since a conversation holds each only once."""
+    sections = [
+        Section({"alert": _alert(observation)}),
+        Section(dict(enumerate(transcript(observation.history, None)))),
+        Section({observation.step_count: _unshown_error(observation)}),
+        Section({"steps": _steps_left(observation)}),
     ]
-    return "\n".join(lines)
+    return Scene(
+        f"{_instructions(rules, observation.task_type)}\n\n{_answer(observation)}", sections
+    )
+
+
+def _alert(observation: TriageObservation) -> str:
+    return f"{observation.incident_summary}\nServices: {', '.join(observation.services)}"
+
+
+def _unshown_error(observation: TriageObservation) -> str | None:
+    error = observation.last_action_error
+    return error if error and error not in observation.tool_output else None
+
+
+def _steps_left(observation: TriageObservation) -> str:
+    return f"Steps left: {observation.max_steps - observation.step_number}, counting {SUBMIT}."
+
+
+def _answer(observation: TriageObservation) -> str:
+    return (
+        "Reply with one call alone on a line, in this form:\n"
+        f"query_logs service={observation.alerting_service} severity=warn"
+    )
