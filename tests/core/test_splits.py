@@ -64,10 +64,10 @@ def test_a_session_from_before_split_columns_goes_on_with_its_row(data, name):
     spec = get_spec(name, data)
     env = Environment(spec)
     assert played(env, seed=0, split="test") == 2
-    head = json.loads(dump_head(Session("id", env, Ticket())))
+    head = json.loads(dump_head(Session("id", env, Ticket()), with_defaults=True))
     for digest, number in ((spec.data_digest, 2), (file_digest(data), 0)):
         stored = json.dumps(head | {"data_digest": digest}).encode()
-        assert row(load_head(spec, "id", "token", stored).env) == number
+        assert row(load_head(spec, "id", stored).env) == number
 
 
 def test_the_dashboard_plays_a_record_from_before_split_columns(data):

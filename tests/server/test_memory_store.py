@@ -5,6 +5,7 @@ import pytest
 from sentinel_env.server.settings import Settings
 from sentinel_env.server.stores.memory import MemoryStore
 from sentinel_env.server.wire import encode
+from support.episodes_contract import EpisodesContract
 from support.memory import bytes_kept
 from support.servers import running_server
 from support.store_contract import StoreContract
@@ -20,7 +21,7 @@ def pair(server):
     return server.http, server.http
 
 
-class TestMemoryStore(StoreContract):
+class TestMemoryStore(StoreContract, EpisodesContract):
     pass
 
 

@@ -114,21 +114,23 @@ class StoreContract:
         assert "s3cret" not in shown
         assert session["session_id"] not in shown
 
-    def test_a_full_store_evicts_the_finished_then_the_idle_and_never_the_busy(self, launch):
-        with launch(session_max_active=3) as server:
+    def test_a_full_store_evicts_the_abandoned_and_neither_the_busy_nor_the_finished(self, launch):
+        with launch(session_max_active=3, session_protect_seconds=2) as server:
             http = server.http
-            idle, busy, finished = (start(http, task_type="task1") for _ in range(3))
-            step_all(http, busy, [SKIP])
+            abandoned = [start(http) for _ in range(3)]
+            time.sleep(2)
+            finished = start(http, task_type="task1")
             step_all(http, finished, [SKIP] * 10)
-            for evicted in (finished, idle):
-                step_all(http, start(http), [SKIP])
-                assert refusal(http.get("/state", params=evicted))[:2] == (410, "session_evicted")
-            refused = http.post("/reset")
+            with connect(f"{server.ws_url}/ws") as socket:
+                busy = [start(http) for _ in range(3)]
+                refused = http.post("/reset")
+                assert ask(socket, "reset")["data"]["code"] == "CAPACITY_REACHED"
             assert refusal(refused)[:2] == (503, "capacity_reached")
             assert refused.headers["Retry-After"] == "1"
-            with connect(f"{server.ws_url}/ws") as socket:
-                assert ask(socket, "reset")["data"]["code"] == "CAPACITY_REACHED"
-            assert step_all(http, busy, [SKIP])
+            for session in abandoned:
+                assert refusal(http.get("/state", params=session))[:2] == (410, "session_evicted")
+            assert http.get("/episode", params=finished).status_code == 200
+            assert all(step_all(http, session, [SKIP]) for session in busy)
 
     def test_idle_sessions_expire_and_the_least_recently_used_goes_first(self, launch):
         settings = {"session_max_active": 2, "session_protect_seconds": 0}
@@ -146,22 +148,13 @@ class StoreContract:
             assert refusal(http.get("/state", params=older))[:2] == (410, "session_expired")
             assert http.get("/health").json()["sessions"] == 0
 
-    def test_a_large_inline_mission_takes_several_places(self, launch):
-        subtask = {"description": "x" * 100, "domain": "PLAN", "stakes": 0.1}
-        mission = {"name": "long", "subtasks": [{"id": n, **subtask} for n in range(30)]}
-        with launch(session_max_active=4) as server:
-            http = server.http
-            busy, *idle = (start(http) for _ in range(4))
-            step_all(http, busy, [SKIP])
-            large = start(http, mission=mission)
-            assert {http.get("/state", params=each).status_code for each in idle} == {410}
-            step_all(http, large, [SKIP])
-            assert http.post("/reset").status_code == 503
-            http.delete("/session", params=large)
-            kept = start(http)
-            step_all(http, start(http), [SKIP])
-            assert http.post("/reset", json={"mission": mission}).status_code == 503
-            assert http.get("/state", params=kept).status_code == 200
+    @pytest.mark.parametrize("text", ["hm", "hm " * 20_000, "recheck T01"], ids=len)
+    def test_a_retried_wasted_reply_acts_once(self, pair, text):
+        session, body = start(pair[0]), {"text": text, "expected_step": 0}
+        first, again = (http.post("/step", params=session, json=body) for http in pair)
+        assert (first.status_code, first.content) == (200, again.content)
+        other = pair[0].post("/step", params=session, json=body | {"text": f"{text}\nAction: skip"})
+        assert refusal(other)[:2] == (409, "stale_step")
 
     def test_many_resets_of_one_run_are_all_counted(self, pair):
         run = {"task_type": "task2", "split": "test", "run_id": "crowd"}

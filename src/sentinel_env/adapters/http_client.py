@@ -18,6 +18,7 @@ from sentinel_env.core.registry import DEFAULT_ENV, get_spec
 from sentinel_env.core.spec import AnySpec
 
 _RETRIED_STATUSES = {429, 502, 503, 504}
+_SERVER_INFO = ("session_id", "episode")
 _FIRST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 1.0
 
@@ -192,7 +193,7 @@ class HttpEnv:
     def _result(self, reply: dict[str, Any]) -> StepResult[Any]:
         observation = self.spec.observation_model.model_validate(reply["observation"])
         self._step_count = observation.step_count
-        info = {name: value for name, value in reply["info"].items() if name != "session_id"}
+        info = {name: value for name, value in reply["info"].items() if name not in _SERVER_INFO}
         return StepResult(
             observation=observation, reward=reply["reward"], done=reply["done"], info=info
         )

@@ -28,6 +28,7 @@ def serve(
     import uvicorn
 
     from sentinel_env.server import create_app
+    from sentinel_env.server.protocols import HttpProtocol, SocketProtocol
     from sentinel_env.server.settings import MAX_BODY_BYTES, load_settings
 
     settings = load_settings(
@@ -62,6 +63,8 @@ def serve(
         host=host,
         port=port,
         workers=workers,
+        http=HttpProtocol,
+        ws=SocketProtocol,
         # An access log would halve the speed, and show session ids.
         log_level="warning",
         access_log=False,

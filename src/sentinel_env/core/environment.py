@@ -332,11 +332,15 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         """
         twin = self.rewound()
         report: list[dict[str, Any]] = []
-        for step, move in enumerate(self.moves, start=1):
-            action = orjson.loads(move)
-            twin.advance(action)
-            report += ({"step": step, "action": action, **asdict(event)} for event in twin._events)
+        for move in self.moves:
+            twin.advance(orjson.loads(move))
+            report += twin.graded_events()
         return report
+
+    def graded_events(self) -> list[dict[str, Any]]:
+        """Return the latest step's part of the reward report, which needs no replay."""
+        step, action = len(self.moves), orjson.loads(self.moves[-1]) if self.moves else None
+        return [{"step": step, "action": action, **asdict(event)} for event in self._events]
 
 
 AnyEnvironment = Environment[Any, Any, Any]

@@ -15,6 +15,14 @@ class UnknownSessionError(SentinelError):
     code = "unknown_session"
 
 
+class UnknownEpisodeError(SentinelError):
+    code = "unknown_episode"
+
+
+class EpisodeGoneError(SentinelError):
+    code = "episode_gone"
+
+
 class StaleStepError(SentinelError):
     code = "stale_step"
 
@@ -51,9 +59,11 @@ _STATUSES: dict[type[SentinelError], int] = {
     UnauthorizedError: 401,
     ForbiddenError: 403,
     UnknownSessionError: 404,
+    UnknownEpisodeError: 404,
     EpisodeStateError: 409,
     StaleStepError: 409,
     SessionGoneError: 410,
+    EpisodeGoneError: 410,
     TooLargeError: 413,
     InvalidInputError: 422,
     NoRoomError: 503,
@@ -74,7 +84,15 @@ def missing_session(fate: str | None) -> SentinelError:
     return UnknownSessionError("session_id: no such session here; /reset starts one")
 
 
+def missing_episode(number: int, current: int) -> SentinelError:
+    if number > current:
+        return UnknownEpisodeError(f"episode: got {number}, but the session is at {current}")
+    return EpisodeGoneError(
+        f"episode: {number} was left unfinished or is no longer kept; /episodes lists the others"
+    )
+
+
 def no_room() -> NoRoomError:
     return NoRoomError(
-        "every session is in use; retry shortly, or DELETE sessions you are done with"
+        "the store is full of sessions in use; retry shortly, or DELETE those you are done with"
     )

@@ -21,6 +21,10 @@ from sentinel_env.server.wire import (
 )
 
 SessionId = Annotated[str, Query(description="From /reset.")]
+EpisodeNumber = Annotated[
+    int | None,
+    Query(ge=1, lt=2**31, description="Its number in the session; by default the current one."),
+]
 _JSON_TYPE = (b"content-type", b"application/json")
 
 
@@ -83,38 +87,43 @@ def episode_routes(service: EnvService) -> APIRouter:
         return json_response(await handle_step(service, request.scope, request.receive))
 
     @router.get("/state", openapi_extra=documented(service.spec.state_model.__name__))
-    async def state(session_id: SessionId) -> Response:
+    async def state(session_id: SessionId, episode: EpisodeNumber = None) -> Response:
         """The full current observation."""
-        return json_response((await service.session(session_id)).state())
+        return json_response((await service.session(session_id, episode)).state())
 
     @router.get("/reward-report")
-    async def reward_report(session_id: SessionId) -> Response:
+    async def reward_report(session_id: SessionId, episode: EpisodeNumber = None) -> Response:
         """Every graded event so far, with its components."""
-        env = (await service.session(session_id)).env
-        score = env.result().info["score"]
-        return json_response({"score": score, "done": env.done, "events": env.reward_report()})
+        return json_response(await service.reward_report(session_id, episode))
 
     @router.get("/summary")
-    async def summary(session_id: SessionId) -> Response:
+    async def summary(session_id: SessionId, episode: EpisodeNumber = None) -> Response:
         """The score and metrics of a finished episode."""
-        return json_response(await summarise(service, session_id))
+        return json_response(await summarise(service, session_id, episode))
 
     @router.get("/episode", openapi_extra=documented("EpisodeRecord"))
-    async def episode(session_id: SessionId) -> Response:
+    async def episode(session_id: SessionId, episode: EpisodeNumber = None) -> Response:
         """The record of a finished episode, which `sentinel-env replay` reads."""
-        return json_response((await service.session(session_id)).env.record())
+        return json_response(await service.record(session_id, episode))
+
+    @router.get("/episodes")
+    async def episodes(session_id: SessionId) -> Response:
+        """The session's latest finished episodes, oldest first, and the current one's number."""
+        return json_response(await service.episodes(session_id))
 
     @router.delete("/session")
     async def delete_session(session_id: SessionId) -> Response:
-        """Give a session's place back."""
+        """Free a session and its earlier episodes."""
         await service.delete(session_id)
         return json_response({"deleted": True})
 
     return router
 
 
-async def summarise(service: EnvService, session_id: str) -> dict[str, Any]:
-    env = (await service.session(session_id)).env
+async def summarise(
+    service: EnvService, session_id: str, episode: int | None = None
+) -> dict[str, Any]:
+    env = (await service.session(session_id, episode)).env
     outcome, pool = env.outcome(), service.spec.pool_metrics
     return {
         "task_type": env.options.task_type,

@@ -1,27 +1,32 @@
 """One environment on the server: the operations that every transport offers."""
 
 import logging
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
+import orjson
 from pydantic import Field
 
-from sentinel_env.core.environment import Environment
+from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import Input, Label, NotBool, validate
 from sentinel_env.core.models import Options
+from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.core.tiers import TierCurriculum
 from sentinel_env.server import metrics
 from sentinel_env.server.curricula import Curricula
-from sentinel_env.server.errors import StoreUnavailableError
+from sentinel_env.server.errors import NoRoomError, StoreUnavailableError
+from sentinel_env.server.pacing import briefly_off_loop
 from sentinel_env.server.scoreboard import Scoreboard
 from sentinel_env.server.session import Session, Ticket, new_token
 from sentinel_env.server.stores.base import SessionStore
 from sentinel_env.server.wire import encode
 
-# Options as large as an inline mission count for several sessions, which bounds their memory.
-BYTES_A_PLACE = 2048
+T = TypeVar("T")
 
+_LONG_EPISODE = 500
+_MANY_OPTIONS = 64
 _LOG = logging.getLogger(__name__)
 
 
@@ -58,27 +63,36 @@ class EnvService:
     async def reset(self, fields: dict[str, Any], session_id: str | None = None) -> dict[str, Any]:
         """Start an episode, in a new session or in place of the one in `session_id`."""
         own = {name: fields.pop(name) for name in _SESSION_OPTIONS if name in fields}
-        asked, options = validate(SessionOptions, own), self.spec.parse_options(fields)
+        asked, slow = validate(SessionOptions, own), self._is_slow_to_start(fields)
+        options = await _run(lambda: self.spec.parse_options(fields), slow=slow)
         curriculum_key = row = row_token = None
         if options.adaptive and (curricula := self._curricula_for(options)):
             key = curricula.key(asked.curriculum_id)
             if shaped := (await curricula.load(key)).shape(options):
                 options, curriculum_key = options.model_copy(update=shaped), key
         env = Environment(self.spec)
-        env.begin(options)
+        await _run(lambda: env.begin(options), slow=slow)
         if asked.run_id and self.scoreboard.is_ranked(options):
             row = self.scoreboard.key(asked.run_id, options)
             row_token = await self.scoreboard.enter(row, options, asked.agent_name)
         ticket = Ticket(curriculum_key, row, row_token, asked.agent_name)
-        places = min(1 + len(encode(fields)) // BYTES_A_PLACE, self.settings.session_max_active)
-        session = Session(session_id or new_token(), env, ticket, places)
-        envelope = session.envelope()
-        await self.store.add(session)
+        session = Session(session_id or new_token(), env, ticket)
+        head, envelope = await _run(
+            lambda: (self.store.head_of(session), session.envelope()), slow=slow
+        )
+        await self.store.add(session, head)
+        envelope["info"]["episode"] = session.number
         await self.scoreboard.count(ticket)
         metrics.RESETS.labels(self.spec.name).inc()
         if asked.run_id:
             envelope["info"]["ranked"] = row is not None
         return envelope
+
+    def _is_slow_to_start(self, fields: dict[str, Any]) -> bool:
+        """Tiers, and options with a structure such as a mission, take milliseconds."""
+        if fields.get("tier") or len(fields) > _MANY_OPTIONS or self.spec.default_options:
+            return True
+        return any(isinstance(value, dict | list) for value in fields.values())
 
     def _curricula_for(self, options: Options) -> Curricula | None:
         return self.climbs if options.tier else self.curricula
@@ -88,7 +102,9 @@ class EnvService:
         expected = fields.pop("expected_step", None)
         if expected is not None:
             expected = validate(StepGuard, {"expected_step": expected}).expected_step
-        session, advanced = await self.store.step(self.spec, _checked(session_id), fields, expected)
+        session, advanced = await self.store.step(
+            self.spec, checked_id(session_id), fields, expected
+        )
         envelope = session.envelope()
         if advanced:
             self._steps.inc()
@@ -104,24 +120,49 @@ class EnvService:
             if ticket.curriculum and (curricula := self._curricula_for(env.options)):
                 await curricula.learn(ticket.curriculum, env.options, outcome)
             await self.scoreboard.log(session, outcome)
-        except StoreUnavailableError:
+        except (NoRoomError, StoreUnavailableError):
             # The step itself is stored, so its reply must not be an error.
-            _LOG.warning("Redis went away before a finished episode was counted")
+            _LOG.warning("Redis was away or full, so a finished episode was not counted")
 
-    async def session(self, session_id: object) -> Session:
-        return await self.store.get(self.spec, _checked(session_id))
+    async def session(self, session_id: object, episode: int | None = None) -> Session:
+        """An episode of a session, by default the current one. Read it before the next await."""
+        return await self.store.get(self.spec, checked_id(session_id), episode)
+
+    async def record(self, session_id: object, episode: int | None = None) -> EpisodeRecord:
+        """The record of a finished episode."""
+        env: AnyEnvironment = (await self.session(session_id, episode)).env
+        return await _run(env.record, slow=env.done and len(env.moves) > _LONG_EPISODE)
+
+    async def reward_report(self, session_id: object, episode: int | None = None) -> bytes:
+        """Every graded event so far, as JSON. A replay makes it, so sessions stay small."""
+        stored = await self.store.look(self.spec, checked_id(session_id), episode, "read")
+        twin, events = await self.store.at_start(self.spec, stored), bytearray()
+        async for _ in self.store.replay(twin, stored, stored.steps):
+            events += encode(twin.env.graded_events())[1:-1] + b","
+        score = twin.env.result().info["score"]
+        listed = orjson.Fragment(b"[%b]" % bytes(events[:-1]))
+        return encode({"score": score, "done": twin.env.done, "events": listed})
+
+    async def episodes(self, session_id: object) -> dict[str, Any]:
+        current, summaries = await self.store.summaries(self.spec, checked_id(session_id))
+        return {"current": current, "episodes": [orjson.Fragment(each) for each in summaries]}
 
     async def delete(self, session_id: object) -> None:
-        await self.store.remove((await self.session(session_id)).id)
+        stored = await self.store.look(self.spec, checked_id(session_id), None, "read")
+        await self.store.remove(stored.session_id, earlier=True)
 
     async def release(self, session_id: str) -> None:
-        """A client has left: free an unfinished session, and leave a finished one readable."""
+        """A client has left: free an unfinished episode, and leave finished ones readable."""
         session = await self.session(session_id)
         if not session.env.done:
-            await self.store.remove(session.id)
+            await self.store.remove(session.id, earlier=False)
 
 
-def _checked(session_id: object) -> str:
+async def _run(work: Callable[[], T], *, slow: bool) -> T:
+    return await briefly_off_loop(work) if slow else work()
+
+
+def checked_id(session_id: object) -> str:
     if session_id is None or session_id == "":
         raise InvalidInputError("session_id: required; /reset gives one")
     if not isinstance(session_id, str):

@@ -4,14 +4,22 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
-from sentinel_env.core.environment import AnyEnvironment
-from sentinel_env.core.errors import SentinelError
-from sentinel_env.core.models import State
-from sentinel_env.server.errors import StaleStepError
+import orjson
+
+from sentinel_env.core.environment import AnyEnvironment, Reply
+from sentinel_env.core.fields import clip_text, validate
+from sentinel_env.core.models import State, rounded
+
+# The slowest reply of this length is read in about 2 ms.
+_LONG_REPLY = 32_768
 
 
 def new_token() -> str:
     return secrets.token_hex(16)
+
+
+def is_long_reply(action: dict[str, Any]) -> bool:
+    return "text" in action and isinstance(text := action["text"], str) and len(text) > _LONG_REPLY
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,36 +34,39 @@ class Ticket:
 
 @dataclass(slots=True, eq=False)
 class Session:
-    """A reset in place keeps `id` and makes a new Session, so `token` names the episode.
+    """A playable copy of a stored episode.
 
-    It counts `places` times toward the store's limit: more than once if its options are large.
+    A reset in place keeps `id` and makes a new Session. Clients name the episode by `number`,
+    which counts from 1 in each session, and the store names it by `token`.
     """
 
     id: str
     env: AnyEnvironment
     ticket: Ticket
-    places: int = 1
     token: str = field(default_factory=new_token)
+    number: int = 1
+    # About how many bytes of memory this copy takes.
+    weight: int = 0
+    # Whether another worker may be playing the episode too.
+    shared: bool = False
 
-    def play(self, action: dict[str, Any], expected_step: int | None) -> bool:
-        """Play the action. False if it repeats the latest step, whose result then still stands."""
-        steps = len(self.env.moves)
-        if expected_step is None or expected_step == steps:
-            self.env.advance(action)
-            return True
-        if expected_step == steps - 1 and self._was_latest_move(action):
-            return False
-        raise StaleStepError(
-            f"expected_step: got {expected_step}, but the episode's step_count is {steps}"
-        )
-
-    def _was_latest_move(self, action: dict[str, Any]) -> bool:
-        twin = self.env.rewound(len(self.env.moves) - 1)
+    def repeats(self, action: dict[str, Any]) -> bool | None:
+        """Whether the action is the latest move again, or None if only a replay can tell."""
+        spec, latest = self.env.spec, orjson.loads(self.env.moves[-1])
         try:
-            twin.advance(action)
-        except SentinelError:
+            if "text" not in action:
+                move = validate(spec.action_model, action)
+            elif "unreadable" in latest:
+                text = validate(Reply, action).text
+                if clip_text(text) != latest["text"]:
+                    return False
+                # Only its start was kept, and whether it is wasted can depend on the state.
+                return True if clip_text(text + ".") != latest["text"] else None
+            else:
+                move = spec.read_reply(validate(Reply, action).text)
+            return bool(move.model_dump(mode="json", exclude_none=True) == latest)
+        except ValueError:  # a malformed action, or one that JSON cannot carry
             return False
-        return twin.moves[-1] == self.env.moves[-1]
 
     def envelope(self) -> dict[str, Any]:
         result = self.env.result()
@@ -67,3 +78,16 @@ class Session:
         state.session_id = self.id
         state.episode_id = state.episode_id or self.id
         return state
+
+    def summary(self) -> bytes:
+        """The finished episode's line in /episodes."""
+        env = self.env
+        line = {
+            "episode": self.number,
+            "task_type": env.options.task_type,
+            "tier": env.options.tier,
+            "score": rounded(env.episode.score()),
+            "success": bool(env.episode.success()),
+            "steps": len(env.moves),
+        }
+        return orjson.dumps(line)

@@ -43,8 +43,13 @@ class Settings(BaseSettings):
         path_prefix: The prefix of a proxy that does not strip it, such as /sentinel.
         redis_url: Where to keep sessions, in place of memory.
         session_ttl_seconds: How long an idle session lives.
-        session_max_active: How many sessions the store holds.
-        session_protect_seconds: A session that was stepped this recently is never evicted.
+        session_max_active: Past this many running sessions, abandoned ones are evicted. If it is
+            given and none is abandoned, new ones are refused. It also bounds a worker's sockets.
+        session_protect_seconds: A running session that was used this recently is never evicted.
+        session_grace_seconds: The same, for a finished episode.
+        store_max_bytes: How much the store holds, in options and moves.
+        cache_max_bytes: About how much memory a worker spends on episodes that are ready to play.
+        send_timeout_seconds: A client that reads none of its replies for this long is dropped.
         max_watchers: How many streams a worker holds open.
         stream_heartbeat_seconds: How often an idle stream is sent a sign of life.
         ws_ping_interval_seconds: How often a socket is pinged, or 0 for never.
@@ -69,6 +74,15 @@ class Settings(BaseSettings):
     columns: Annotated[dict[str, str], NoDecode, BeforeValidator(_role_pairs)] = {}
     hold_out: float | None = None
     path_prefix: Annotated[str, AfterValidator(_rooted)] = ""
+    session_grace_seconds: float = Field(15, ge=0, le=10**8)
+    store_max_bytes: int = Field(2**28, ge=2**16, le=2**50)
+    cache_max_bytes: int = Field(2**28, ge=0, le=2**50)
+    send_timeout_seconds: float = Field(60, gt=0, le=10**8)
+
+    @property
+    def refuses_by_count(self) -> bool:
+        """Whether `session_max_active` was given. By default, only a lack of bytes refuses."""
+        return "session_max_active" in self.model_fields_set
 
 
 def load_settings(**overrides: Any) -> Settings:

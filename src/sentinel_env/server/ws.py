@@ -16,6 +16,7 @@ from sentinel_env.server.tools import Toolbox
 from sentinel_env.server.wire import as_object, decode_object, encode, too_large
 
 _NORMAL, _POLICY, _TOO_BIG, _RESTARTING, _TRY_LATER = 1000, 1008, 1009, 1012, 1013
+_FRAMES_A_TURN = 4
 
 
 def _error(code: str, message: str, cause: str) -> dict[str, Any]:
@@ -60,7 +61,7 @@ class Connection:
     async def _converse(self) -> None:
         socket, ttl = self._socket, self._service.settings.session_ttl_seconds
         clock, slack = asyncio.get_running_loop().time, ttl / 20
-        renew_at = clock() + slack
+        renew_at, frames = clock() + slack, 0
         async with asyncio.timeout_at(renew_at + ttl) as idle:
             while (message := await socket.receive())["type"] == "websocket.receive":
                 # Moving a timer costs a tenth of a step, so it moves only now and then.
@@ -71,6 +72,9 @@ class Connection:
                 if reply is None:
                     return await socket.close(_NORMAL)
                 await socket.send({"type": "websocket.send", "text": encode(reply).decode()})
+                # Frames that were sent ahead are read without a pause, which would starve others.
+                if (frames := frames + 1) % _FRAMES_A_TURN == 0:
+                    await asyncio.sleep(0)
         # When it is this worker that is leaving, the client may attach to another.
         self._owned &= message.get("code") != _RESTARTING
         return None
@@ -87,8 +91,10 @@ class Connection:
             return None
         try:
             return await self._answer(kind, {} if data is None else as_object("data", data))
-        except NoRoomError:
-            raise
+        except NoRoomError as error:
+            if self._session_id is None:
+                raise
+            return _error("CAPACITY_REACHED", str(error), error.code)
         except SentinelError as error:
             bad_input = isinstance(error, InvalidInputError)
             code = "VALIDATION_ERROR" if bad_input else "EXECUTION_ERROR"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from websockets.sync.client import connect
 
+from support.episodes_contract import EpisodesContract
 from support.games import GAMES
 from support.playing import SKIP, ask, refusal, solo, start, step_all
 from support.redis_server import running_redis
@@ -37,7 +38,7 @@ def launch():
     return alone
 
 
-class TestRedisStore(StoreContract):
+class TestRedisStore(StoreContract, EpisodesContract):
     pass
 
 

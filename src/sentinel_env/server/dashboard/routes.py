@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, FastAPI, Query, Request, Response
 from fastapi.responses import FileResponse
-from starlette.concurrency import run_in_threadpool
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -15,6 +14,8 @@ from sentinel_env.core.models import MAX_TIER
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.core.version import __version__
 from sentinel_env.server.dashboard import advice, exhibits, playback
+from sentinel_env.server.http import EpisodeNumber
+from sentinel_env.server.pacing import off_loop
 from sentinel_env.server.service import EnvService, StepGuard
 from sentinel_env.server.wire import decode_object, json_response, read_body
 
@@ -89,9 +90,10 @@ def _private_routes(service: EnvService) -> APIRouter:
         return json_response(_setup(spec))
 
     @router.get("/turn")
-    async def turn(session_id: str) -> Response:
-        env = (await service.session(session_id)).env
-        return json_response(await run_in_threadpool(advice.turn, env.rewound(), list(env.moves)))
+    async def turn(session_id: str, episode: EpisodeNumber = None) -> Response:
+        env = (await service.session(session_id, episode)).env
+        moves = list(env.moves)
+        return json_response(await off_loop(lambda: advice.turn(env.rewound(), moves)))
 
     @router.post("/tool")
     async def tool(request: Request) -> Response:
@@ -101,20 +103,20 @@ def _private_routes(service: EnvService) -> APIRouter:
         return json_response(await service.step(call.session_id, {**action, **guard}))
 
     @router.get("/compare")
-    def compare(task_type: str | None = None) -> Response:
-        return json_response(exhibits.comparison(spec, task_type))
+    async def compare(task_type: str | None = None) -> Response:
+        return json_response(await off_loop(exhibits.comparison, spec, task_type))
 
     @router.get("/story")
-    def story() -> Response:
-        return json_response({"story": exhibits.story(spec)})
+    async def story() -> Response:
+        return json_response({"story": await off_loop(exhibits.story, spec)})
 
     @router.get("/deals")
-    def deals(task_type: str | None = None) -> Response:
-        return json_response({"deals": exhibits.deals(spec, task_type)})
+    async def deals(task_type: str | None = None) -> Response:
+        return json_response({"deals": await off_loop(exhibits.deals, spec, task_type)})
 
     @router.post("/playback")
     async def play_back(request: Request, index: Annotated[int, Query(ge=0)] = 0) -> Response:
         body = await read_body(request.receive)
-        return json_response(await run_in_threadpool(playback.play_back, spec, body, index))
+        return json_response(await off_loop(playback.play_back, spec, body, index))
 
     return router

@@ -1,18 +1,35 @@
 """Sessions in this process: the default, with nothing to set up."""
 
+import asyncio
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import chain
-from math import inf
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice, takewhile
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.server.errors import missing_session, no_room
+from sentinel_env.server.errors import missing_episode, missing_session, no_room
 from sentinel_env.server.session import Session
 from sentinel_env.server.settings import Settings
-from sentinel_env.server.stores.base import LOG_SIZE, SHELF_SIZE, SessionStore
+from sentinel_env.server.stores.base import (
+    BATCH,
+    LOG_SIZE,
+    SHELF_SIZE,
+    Purpose,
+    SessionStore,
+    Stored,
+)
+from sentinel_env.server.stores.room import (
+    ENTRY_BYTES,
+    EPISODES_KEPT,
+    LARGE_BYTES,
+    MOVE_BYTES,
+    STEP_ADVANTAGE,
+    USUAL_STEP_BYTES,
+    bytes_to_free,
+)
 
 T = TypeVar("T")
 
@@ -29,107 +46,213 @@ def _trimmed(value: bytes) -> bytes:
     return bytes(memoryview(value))
 
 
-@dataclass(slots=True)
-class _Held:
-    session: Session
+@dataclass(slots=True, eq=False)
+class _Entry:
+    session_id: str
+    env: str
+    token: str
+    number: int
+    head: bytes
+    size: int
     used_at: float
-    stepped_at: float = -inf
+    moves: list[bytes] = field(default_factory=list)
+    summary: bytes | None = None
+
+
+def _unused_for(seconds: float, ranking: OrderedDict[_Entry, None]) -> Iterator[_Entry]:
+    cutoff = monotonic() - seconds
+    return takewhile(lambda entry: entry.used_at <= cutoff, ranking)
 
 
 class MemoryStore(SessionStore):
-    """No method awaits, so each is atomic. Idle sessions go when they are next come across."""
+    """No change awaits, so each is atomic. Idle sessions go when they are next come across."""
+
+    outlives_process = False
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._held: OrderedDict[str, _Held] = OrderedDict()  # least recently used first
-        self._places = 0
-        self._finished: OrderedDict[str, None] = OrderedDict()
+        self._sessions: dict[str, _Entry] = {}
+        self._earlier: dict[str, dict[int, _Entry]] = {}
+        # Every entry is in one of these, least recently used first.
+        self._running: OrderedDict[_Entry, None] = OrderedDict()
+        self._finished: OrderedDict[_Entry, None] = OrderedDict()
+        self._bytes = 0
         self._fates: OrderedDict[str, str] = OrderedDict()
         self._shelves: defaultdict[str, OrderedDict[str, bytes]] = defaultdict(OrderedDict)
         self._logs: defaultdict[str, deque[bytes]] = defaultdict(lambda: deque(maxlen=LOG_SIZE))
 
-    async def add(self, session: Session) -> None:
+    async def _insert(self, session: Session, head: bytes) -> int:
         self._expire()
-        replaced = self._held.get(session.id)
-        lacking = self._places + session.places - self.settings.session_max_active
-        victims = self._victims(lacking - (replaced.session.places if replaced else 0), session.id)
+        size, replaced = ENTRY_BYTES + len(head), self._sessions.get(session.id)
+        freed = replaced.size if replaced and not replaced.summary else 0
+        self._make_room(size - freed, size, replaced, self._surplus() if not replaced else [])
+        number = replaced.number + 1 if replaced else 1
         if replaced:
-            self._drop(session.id)
-        for victim in victims:
-            self._drop(victim, "evicted")
+            self._retire(replaced)
+        else:
+            self._forget_earlier(session.id)
+        name = session.env.spec.name
+        entry = _Entry(session.id, name, session.token, number, head, size, monotonic())
+        self._sessions[session.id], self._running[entry] = entry, None
+        self._bytes += size
         self._fates.pop(session.id, None)
-        self._held[session.id] = _Held(session, monotonic())
-        self._places += session.places
+        self._ring(session.id)
+        return number
 
-    def _victims(self, lacking: int, spared: str) -> list[str]:
-        """Who must go to free that many places: the finished, then the least recently used."""
-        cutoff = monotonic() - self.settings.session_protect_seconds
-        idle = (
-            session_id
-            for session_id, held in self._held.items()
-            if held.stepped_at <= cutoff and session_id not in self._finished
+    def _retire(self, entry: _Entry) -> None:
+        """Keep a replaced episode if it finished, and let go of one that is now too far back."""
+        if oldest := self._earlier.get(entry.session_id, {}).get(entry.number + 1 - EPISODES_KEPT):
+            self._drop(oldest)
+        if entry.summary:
+            self._earlier.setdefault(entry.session_id, {})[entry.number] = entry
+        else:
+            self._drop(entry)
+
+    def _surplus(self) -> list[_Entry]:
+        """The abandoned sessions that a new one pushes out, if too many are running."""
+        settings = self.settings
+        over = len(self._running) + 1 - settings.session_max_active
+        if over <= 0:
+            return []
+        abandoned = _unused_for(settings.session_protect_seconds, self._running)
+        if not (chosen := list(islice(abandoned, min(over, 2)))) and settings.refuses_by_count:
+            raise no_room()
+        return chosen
+
+    def _make_room(
+        self, added: int, size: float, spared: _Entry | None, chosen: list[_Entry]
+    ) -> None:
+        """Evict `chosen`, and as many more as the bytes require. A refusal evicts nobody."""
+        settings = self.settings
+        lacking = bytes_to_free(self._bytes, added, size, settings.store_max_bytes)
+        if lacking <= 0 and not chosen:
+            return
+        lacking -= sum(entry.size for entry in chosen)
+        candidates = chain(
+            _unused_for(settings.session_grace_seconds, self._finished),
+            _unused_for(settings.session_protect_seconds, self._running),
         )
-        candidates = (each for each in chain(self._finished, idle) if each != spared)
-        victims = []
+        victims = dict.fromkeys(chosen)
         while lacking > 0:
-            if (victim := next(candidates, None)) is None:
+            if (entry := next(candidates, None)) is None:
                 raise no_room()
-            victims.append(victim)
-            lacking -= self._held[victim].session.places
-        return victims
+            if entry is not spared and entry not in victims:
+                victims[entry] = None
+                lacking -= entry.size
+        for entry in victims:
+            self._drop(entry, "evicted")
 
-    def _expire(self) -> None:
-        cutoff = monotonic() - self.settings.session_ttl_seconds
-        while self._held and (oldest := next(iter(self._held.values()))).used_at < cutoff:
-            self._drop(oldest.session.id, "expired")
+    def _expire(self) -> bool:
+        """Drop one batch of idle entries. True if there may be more."""
+        ttl = self.settings.session_ttl_seconds
+        idle = chain(_unused_for(ttl, self._running), _unused_for(ttl, self._finished))
+        batch = list(islice(idle, BATCH))
+        for entry in batch:
+            self._drop(entry, "expired")
+        return len(batch) == BATCH
 
-    def _drop(self, session_id: str, fate: str | None = None) -> None:
-        session = self._held.pop(session_id).session
-        self._places -= session.places
-        self._ring(session.token)
-        self._finished.pop(session_id, None)
-        if fate:
-            _put_newest(self._fates, session_id, fate, self.tombstones)
+    def _drop(self, entry: _Entry, fate: str | None = None) -> None:
+        session_id = entry.session_id
+        del (self._finished if entry.summary else self._running)[entry]
+        self._bytes -= entry.size
+        if self._sessions.get(session_id) is entry:
+            del self._sessions[session_id]
+            self._copies.take(session_id)
+            self._ring(session_id)
+            if fate:
+                _put_newest(self._fates, session_id, fate, self.tombstones)
+        else:
+            del self._earlier[session_id][entry.number]
+            if not self._earlier[session_id]:
+                del self._earlier[session_id]
 
-    def _use(self, spec: AnySpec, session_id: str) -> _Held:
-        held, now = self._held.get(session_id), monotonic()
-        if held and now - held.used_at > self.settings.session_ttl_seconds:
-            self._drop(session_id, "expired")
-            held = None
-        if held is None or held.session.env.spec.name != spec.name:
-            raise missing_session(self._fates.get(session_id))
-        held.used_at = now
-        self._held.move_to_end(session_id)
-        return held
+    def _forget_earlier(self, session_id: str) -> None:
+        for entry in list(self._earlier.get(session_id, {}).values()):
+            self._drop(entry)
 
-    async def get(self, spec: AnySpec, session_id: str) -> Session:
-        return self._use(spec, session_id).session
+    def _alive(self, entry: _Entry | None) -> _Entry | None:
+        if entry and monotonic() - entry.used_at > self.settings.session_ttl_seconds:
+            self._drop(entry, "expired")
+            return None
+        return entry
 
-    async def step(
-        self, spec: AnySpec, session_id: str, action: dict[str, Any], expected_step: int | None
-    ) -> tuple[Session, bool]:
-        held = self._use(spec, session_id)
-        session = held.session
-        advanced = session.play(action, expected_step)
-        held.stepped_at = held.used_at
+    def _find(self, spec: AnySpec, session_id: str, number: int | None) -> _Entry:
+        entry = current = self._alive(self._sessions.get(session_id))
+        if number is not None and not (current and current.number == number):
+            entry = self._alive(self._earlier.get(session_id, {}).get(number))
+        if entry and entry.env == spec.name:
+            return entry
+        if number is not None and current and current.env == spec.name:
+            raise missing_episode(number, current.number)
+        raise missing_session(self._fates.get(session_id))
+
+    async def look(
+        self,
+        spec: AnySpec,
+        session_id: str,
+        number: int | None,
+        purpose: Purpose,
+        copy: Session | None = None,
+    ) -> Stored:
+        entry = self._find(spec, session_id, number)
+        if purpose != "watch":
+            entry.used_at = monotonic()
+            (self._finished if entry.summary else self._running).move_to_end(entry)
+        if purpose == "step" and entry.size > LARGE_BYTES and not entry.summary:
+            self._make_room(USUAL_STEP_BYTES, entry.size / STEP_ADVANTAGE, entry, [])
+        known = copy if copy and copy.token == entry.token else None
+        first = len(known.env.moves) if known else 0
+        return Stored(
+            session_id,
+            entry.token,
+            entry.number,
+            current=self._sessions.get(session_id) is entry,
+            head=b"" if known else entry.head,
+            steps=len(entry.moves),
+            moves=entry.moves[first : first + BATCH],
+            later=partial(self._later, entry),
+        )
+
+    async def _later(self, entry: _Entry, steps: int) -> tuple[list[bytes], str | None]:
+        live = self._alive(self._sessions.get(entry.session_id)) is entry
+        fate = None if live else self._fates.get(entry.session_id, "closed")
+        return entry.moves[steps : steps + BATCH], fate
+
+    async def _append(self, session: Session) -> bool:
+        entry, moves = self._alive(self._sessions.get(session.id)), session.env.moves
+        if not entry or entry.token != session.token or len(entry.moves) != len(moves) - 1:
+            return False
+        entry.used_at = monotonic()
+        self._running.move_to_end(entry)
+        added = MOVE_BYTES + len(moves[-1])
+        # No headroom is over half of the store.
+        if 2 * (self._bytes + added) > self.settings.store_max_bytes:
+            self._make_room(added, entry.size / STEP_ADVANTAGE, entry, [])
+        entry.moves.append(moves[-1])
+        entry.size += added
+        self._bytes += added
         if session.env.done:
-            self._finished[session_id] = None
-        self._ring(session.token)
-        return session, advanced
+            entry.summary = _trimmed(session.summary())
+            self._finished[entry] = self._running.pop(entry)
+        if self._alarms:
+            self._ring(session.id)
+        return True
 
-    async def remove(self, session_id: str) -> None:
-        if session_id in self._held:
-            self._drop(session_id)
+    async def summaries(self, spec: AnySpec, session_id: str) -> tuple[int, list[bytes]]:
+        current = self._find(spec, session_id, None)
+        kept = [*self._earlier.get(session_id, {}).values(), current]
+        return current.number, [each.summary for each in kept if each.summary and self._alive(each)]
+
+    async def remove(self, session_id: str, *, earlier: bool) -> None:
+        if entry := self._sessions.get(session_id):
+            self._drop(entry)
+        if earlier:
+            self._forget_earlier(session_id)
 
     async def count(self) -> int:
-        self._expire()
-        return len(self._held)
-
-    async def moves_after(self, session: Session, steps: int) -> tuple[list[bytes], str | None]:
-        self._expire()
-        held = self._held.get(session.id)
-        live = held is not None and held.session is session
-        return session.env.moves[steps:], None if live else self._fates.get(session.id, "closed")
+        while self._expire():
+            await asyncio.sleep(0)
+        return len(self._sessions)
 
     async def change(self, shelf: str, key: str, edit: Callable[[bytes | None], bytes]) -> None:
         items = self._shelves[shelf]

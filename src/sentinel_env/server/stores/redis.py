@@ -1,35 +1,65 @@
-"""Sessions in Redis, so that any worker can serve any of them.
-
-Redis holds the truth. A worker plays a move on its cached copy, then appends it on condition
-that the copy was current; if it was not, the worker catches up by replay and plays again.
-"""
+"""Sessions in Redis, so that any worker can serve any of them. redis.lua does the work."""
 
 import asyncio
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
-import orjson
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
-from sentinel_env.core.errors import InvalidInputError, SentinelError
+from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.server.errors import StoreUnavailableError, missing_session, no_room
+from sentinel_env.server.errors import (
+    StoreUnavailableError,
+    missing_episode,
+    missing_session,
+    no_room,
+)
 from sentinel_env.server.session import Session
 from sentinel_env.server.settings import Settings
-from sentinel_env.server.stores.base import LOG_SIZE, SHELF_SIZE, SessionStore
-from sentinel_env.server.stores.stored_session import dump_head, load_head
+from sentinel_env.server.stores import room
+from sentinel_env.server.stores.base import (
+    BATCH,
+    LOG_SIZE,
+    MIN_TOMBSTONES,
+    SHELF_SIZE,
+    Purpose,
+    SessionStore,
+    Stored,
+)
 
 TIMEOUT_SECONDS = 2.0
 _CONNECTIONS = 64
+_NO_ROOM = b"no room"
+
+
+def _script(settings: Settings, tombstones: int) -> str:
+    """redis.lua with its constants, which then need not travel with every call."""
+    constants = {
+        "TTL": 1000 * settings.session_ttl_seconds,
+        "PROTECT": 1000 * settings.session_protect_seconds,
+        "GRACE": 1000 * settings.session_grace_seconds,
+        "MAX_RUNNING": settings.session_max_active,
+        "REFUSES_BY_COUNT": str(settings.refuses_by_count).lower(),
+        "MAX_BYTES": settings.store_max_bytes,
+        "TOMBSTONES": tombstones,
+        "MIN_TOMBSTONES": MIN_TOMBSTONES,
+        "BATCH": BATCH,
+        **{name: value for name, value in vars(room).items() if name.isupper()},
+    }
+    lines = "".join(f"local {name} = {value} " for name, value in constants.items())
+    return lines + (files(__package__) / "redis.lua").read_text()
 
 
 class RedisStore(SessionStore):
+    outlives_process = True
+
     def __init__(self, settings: Settings, url: str) -> None:
         super().__init__(settings)
         try:
@@ -40,10 +70,7 @@ class RedisStore(SessionStore):
         except ValueError as error:
             raise InvalidInputError(f"SENTINEL_REDIS_URL: {error}") from None
         self._redis = Redis.from_pool(pool)
-        self._script = self._redis.register_script((files(__package__) / "redis.lua").read_text())
-        self._limits = (1000 * settings.session_ttl_seconds, self.tombstones)
-        self._cache: OrderedDict[str, Session] = OrderedDict()
-        self._cached_places = 0
+        self._script = self._redis.register_script(_script(settings, self.tombstones))
         self._shelf_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._listener: asyncio.Task[None] | None = None
 
@@ -55,92 +82,66 @@ class RedisStore(SessionStore):
             raise StoreUnavailableError("Redis is not answering; retry shortly") from None
 
     async def _run(self, operation: str, *arguments: str | bytes | float) -> Any:
-        return await self._ask(self._script(args=(operation, *self._limits, *arguments)))
-
-    def _keep(self, session: Session) -> Session:
-        self._take(session.id)
-        self._cache[session.id] = session
-        self._cached_places += session.places
-        while self._cached_places > self.settings.session_max_active:
-            self._take(next(iter(self._cache)))
-        return session
-
-    def _take(self, session_id: str) -> Session | None:
-        copy = self._cache.pop(session_id, None)
-        self._cached_places -= copy.places if copy else 0
-        return copy
-
-    async def add(self, session: Session) -> None:
-        settings = self.settings
-        entry = (session.id, session.token, session.env.spec.name, dump_head(session))
-        room = (
-            session.places,
-            settings.session_max_active,
-            1000 * settings.session_protect_seconds,
-        )
-        if not await self._run("add", *entry, *room):
+        reply = await self._ask(self._script(args=(operation, *arguments)))
+        if reply == _NO_ROOM:
             raise no_room()
-        self._keep(session)
+        return reply
 
-    async def _fetch(self, spec: AnySpec, session_id: str, copy: Session | None) -> Session:
-        """The current session, from `copy` if that is an earlier state of the same episode."""
-        known = (copy.token, len(copy.env.moves)) if copy else ("", 0)
-        reply = await self._run("fetch", session_id, spec.name, *known)
-        if len(reply) == 1:
-            raise missing_session(reply[0].decode())
-        token, head, moves = reply
-        session = copy if copy and not head else load_head(spec, session_id, token.decode(), head)
-        for move in moves:
-            session.env.advance(orjson.loads(move))
-        return session
-
-    # A copy is out of the cache while in use, so two requests never share one, and a copy with
-    # a move that Redis did not take is never put back.
-
-    async def get(self, spec: AnySpec, session_id: str) -> Session:
-        return self._keep(await self._fetch(spec, session_id, self._take(session_id)))
-
-    async def step(
-        self, spec: AnySpec, session_id: str, action: dict[str, Any], expected_step: int | None
-    ) -> tuple[Session, bool]:
-        copy = self._take(session_id)
-        if copy and copy.env.spec is spec and expected_step in (None, len(copy.env.moves)):
-            try:
-                copy.play(action, expected_step)
-            except SentinelError:
-                pass  # only the current state may refuse a move
-            else:
-                if await self._append(copy):
-                    return self._keep(copy), True
-                copy = None
-        while True:
-            session = await self._fetch(spec, session_id, copy)
-            try:
-                advanced = session.play(action, expected_step)
-            except SentinelError:
-                self._keep(session)
-                raise
-            if not advanced or await self._append(session):
-                return self._keep(session), advanced
-            copy = None
+    async def _insert(self, session: Session, head: bytes) -> int:
+        entry = (session.id, session.token, session.env.spec.name, head)
+        return int(await self._run("add", *entry))
 
     async def _append(self, session: Session) -> bool:
-        moves, done = session.env.moves, int(session.env.done)
+        moves, summary = session.env.moves, session.summary() if session.env.done else b""
         place = (session.id, session.token, len(moves) - 1)
-        return bool(await self._run("append", *place, moves[-1], done))
+        return bool(await self._run("append", *place, moves[-1], summary))
 
-    async def remove(self, session_id: str) -> None:
-        self._take(session_id)
-        await self._run("remove", session_id)
+    async def look(
+        self,
+        spec: AnySpec,
+        session_id: str,
+        number: int | None,
+        purpose: Purpose,
+        copy: Session | None = None,
+    ) -> Stored:
+        if purpose == "watch" and self._listener is None:
+            self._listener = asyncio.create_task(self._listen())
+        known = (copy.token, len(copy.env.moves)) if copy else ("", 0)
+        reply = await self._run("look", session_id, spec.name, number or 0, purpose, *known)
+        if len(reply) == 1:
+            (cause,) = reply
+            if isinstance(cause, int):
+                raise missing_episode(number or 0, cause)
+            raise missing_session(cause.decode())
+        token, found, current, head, steps, moves = reply
+        later = partial(self._later, session_id, token)
+        return Stored(session_id, token.decode(), found, bool(current), head, steps, moves, later)
+
+    async def _later(
+        self, session_id: str, token: bytes, steps: int
+    ) -> tuple[list[bytes], str | None]:
+        moves, fate = await self._run("later", session_id, token, steps)
+        return moves, fate.decode() or None
+
+    async def summaries(self, spec: AnySpec, session_id: str) -> tuple[int, list[bytes]]:
+        reply = await self._run("summaries", session_id, spec.name)
+        if len(reply) == 1:
+            raise missing_session(reply[0].decode())
+        current, kept = reply
+        # Version 1.0.0 stored no summaries, and for its episodes the script gives the number.
+        return current, [
+            (await self.get(spec, session_id, each)).summary() if isinstance(each, int) else each
+            for each in kept
+        ]
+
+    async def remove(self, session_id: str, *, earlier: bool) -> None:
+        self._copies.take(session_id)
+        await self._run("remove", session_id, int(earlier))
 
     async def count(self) -> int:
-        return int(await self._run("count"))
-
-    async def moves_after(self, session: Session, steps: int) -> tuple[list[bytes], str | None]:
-        if self._listener is None:
-            self._listener = asyncio.create_task(self._listen())
-        moves, fate = await self._run("follow", session.id, session.token, steps)
-        return moves, fate.decode() or None
+        while (count := await self._run("count")) < 0:
+            pass  # more sessions have expired than one call may drop
+        return int(count)
 
     async def _listen(self) -> None:
         while True:
@@ -150,8 +151,8 @@ class RedisStore(SessionStore):
                     async for message in channel.listen():
                         # On subscribing, anything may have been missed.
                         named = message["type"] == "message"
-                        for token in [message["data"].decode()] if named else self._alarms:
-                            self._ring(token)
+                        for session_id in [message["data"].decode()] if named else self._alarms:
+                            self._ring(session_id)
             await asyncio.sleep(0.2)
 
     async def change(self, shelf: str, key: str, edit: Callable[[bytes | None], bytes]) -> None:
