@@ -6,9 +6,11 @@ from sentinel_env.adapters.gym_registry import register_gym_ids
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, SentinelError
 from sentinel_env.core.exports import lazy_exports
+from sentinel_env.core.findings import EpisodeReview
 from sentinel_env.core.models import StepResult
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.registry import environment_names, get_spec, make, register
+from sentinel_env.core.reviews import costliest_habits, review
 from sentinel_env.core.values import MoveValues, move_rewards, value_moves
 from sentinel_env.core.version import __version__
 
@@ -21,6 +23,7 @@ __all__ = [
     "DifficultyController",
     "Environment",
     "EpisodeRecord",
+    "EpisodeReview",
     "EpisodeStateError",
     "InvalidInputError",
     "MoveValues",
@@ -30,11 +33,13 @@ __all__ = [
     "SentinelObservation",
     "StepResult",
     "__version__",
+    "costliest_habits",
     "environment_names",
     "get_spec",
     "make",
     "move_rewards",
     "register",
+    "review",
     "value_moves",
 ]
 

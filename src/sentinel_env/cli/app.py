@@ -6,11 +6,12 @@ from sentinel_env.cli.diagnose import diagnose
 from sentinel_env.cli.evaluate import evaluate
 from sentinel_env.cli.play import play
 from sentinel_env.cli.replay import replay
+from sentinel_env.cli.review import review
 from sentinel_env.cli.serve import serve
 from sentinel_env.cli.train import train
 
 app = new_app("Train and measure agents that have to work out whom to trust.")
-for command in (serve, play, evaluate, audit, replay, diagnose):
+for command in (serve, play, evaluate, audit, replay, review, diagnose):
     app.command()(command)
 app.add_typer(train, name="train")
 

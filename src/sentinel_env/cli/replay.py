@@ -28,7 +28,7 @@ def replay(
     hold_out: flags.HoldOutFlag = None,
 ) -> None:
     """Play saved episodes again and check their results. Exit 1 on a mismatch."""
-    load = cache(partial(_spec_or_refusal, data, column, hold_out))
+    load = cache(partial(spec_or_refusal, data, column, hold_out))
     verdicts: Counter[str] = Counter()
     with progress_bar() as progress:
         for place, record in progress.track(records.read_records(file), description="Episodes"):
@@ -60,7 +60,7 @@ def replay(
         raise typer.Exit(1)
 
 
-def _spec_or_refusal(
+def spec_or_refusal(
     data: Path | None,
     column: list[str] | None,
     hold_out: float | None,

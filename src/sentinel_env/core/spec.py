@@ -33,6 +33,7 @@ from sentinel_env.core.skills import Skills
 from sentinel_env.core.tiers import TierCurriculum
 
 if TYPE_CHECKING:
+    from sentinel_env.core.findings import Reviewer
     from sentinel_env.core.values import Valuer
 
 _TASK_KEYS = ("task_type", "task_id", "task")
@@ -159,6 +160,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
         narrate: Gives a step's columns in `play`, from the observations before and after it.
             One of them should be "result".
         value_moves: Tells what moves are worth in a running episode, from public history alone.
+        review_moves: Tells what each move of a finished episode cost, for `review`.
         curriculum: What `adaptive` uses.
         pages: Further read-only routes, by name.
         tools: MCP tools to offer in place of `act`.
@@ -206,6 +208,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     pool_metrics: Callable[[Sequence[Metrics]], Metrics] | None = None
     narrate: Callable[[ObservationT, ObservationT], Mapping[str, str]] | None = None
     value_moves: "Valuer[ActionT] | None" = None
+    review_moves: "Reviewer[ActionT, ObservationT] | None" = None
 
     curriculum: type[Curriculum] | None = None
     pages: Mapping[str, Page] = field(default_factory=dict)

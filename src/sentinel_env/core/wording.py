@@ -1,7 +1,7 @@
 """Wording tables that ship inside the package, and reading a sentence back through them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
 from string import Formatter
@@ -28,3 +28,14 @@ def template_pattern(template: str, slot_pattern: Callable[[str], str]) -> str:
             parts.append(f"(?P={slot})" if slot in seen else f"(?P<{slot}>{slot_pattern(slot)})")
             seen.add(slot)
     return "".join(parts)
+
+
+def listed(items: Iterable[str]) -> str:
+    """One or more items, as in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 move" and "2 moves"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

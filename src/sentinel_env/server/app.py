@@ -25,6 +25,7 @@ from sentinel_env.server.mcp_http import mcp_routes
 from sentinel_env.server.openapi import complete_openapi
 from sentinel_env.server.progress import progress_routes
 from sentinel_env.server.proxying import PathPrefix, RelativeRedirects
+from sentinel_env.server.reviews import review_routes
 from sentinel_env.server.service import EnvService
 from sentinel_env.server.settings import Settings, load_settings
 from sentinel_env.server.stores.base import SessionStore
@@ -134,6 +135,7 @@ def _service_app(
     )
     toolbox = Toolbox(service)
     app.include_router(episode_routes(service))
+    app.include_router(review_routes(service))
     app.include_router(stream_routes(service, watchers))
     app.include_router(socket_routes(toolbox, sockets))
     app.include_router(mcp_routes(toolbox))

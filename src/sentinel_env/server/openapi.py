@@ -6,6 +6,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic.json_schema import models_json_schema
 
+from sentinel_env.core.findings import EpisodeReview
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.service import SessionOptions, StepGuard
@@ -65,7 +66,15 @@ def _schemas(spec: AnySpec) -> dict[str, Any]:
         done=bool,
         info=(dict[str, Any], Field(description="The score; at the end, metrics and the truth.")),
     )
-    models = [reset_request(spec), *steps, envelope, spec.state_model, EpisodeRecord, ErrorReply]
+    models = [
+        reset_request(spec),
+        *steps,
+        envelope,
+        spec.state_model,
+        EpisodeRecord,
+        EpisodeReview,
+        ErrorReply,
+    ]
     _, schema = models_json_schema(
         [(each, "validation") for each in models], ref_template=_REFERENCE
     )

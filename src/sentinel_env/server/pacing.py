@@ -66,6 +66,8 @@ class _Lane:
 
 
 # For work on whole episodes, which may take seconds.
-off_loop = _Lane("reviews and playbacks", 256)
+off_loop = _Lane("playbacks", 256)
+# For reviews, of which one may take many seconds that the page's other requests should not wait.
+slowly_off_loop = _Lane("reviews", 32)
 # For what a player waits for, which takes a tenth of a second at most.
 briefly_off_loop = _Lane("slow resets and replies", 10_000)

@@ -6,7 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from sentinel_env.core.environment import AnyEnvironment
-from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.policy import PolicySpec
 from sentinel_env.core.spec import EnvSpec
 from sentinel_env.core.values import Deals, Valuation
@@ -20,6 +19,7 @@ from sentinel_env.trust.models import (
     options_model,
 )
 from sentinel_env.trust.policies import all_policies
+from sentinel_env.trust.review import review_moves
 from sentinel_env.trust.rules import RULEBOOK, RULES_VERSION, TrustRules
 from sentinel_env.trust.tasks import GAMES, TASKS, named_scenario, start_episode, task_list
 from sentinel_env.trust.text.dashboard import DASHBOARD
@@ -40,12 +40,7 @@ def _load_policy(path: Path) -> PolicySpec[SentinelObservation]:
 def _value_moves(
     env: AnyEnvironment, actions: Sequence[SentinelAction | None], deals: Deals
 ) -> Valuation[SentinelAction]:
-    """Imported on first use, since it needs numpy."""
-    from sentinel_env.trust.immediate.values import value_actions
-
-    if env.options.task_type == "task4":
-        raise InvalidInputError("task_type: the moves of task4 cannot be valued")
-    return value_actions(env, actions, deals)
+    return TASKS[env.options.task_type].valuing().value_actions(env, actions, deals)
 
 
 @cache
@@ -84,6 +79,7 @@ def build_spec(rules: TrustRules) -> TrustSpec:
         load_policy=_load_policy,
         narrate=lambda before, after: TASKS[after.task_type].narrate(before, after),
         value_moves=_value_moves,
+        review_moves=review_moves,
         curriculum=controller_model(rules),
         pages=build_pages(
             rules,

@@ -1,6 +1,6 @@
 """The one table that joins each task to its game. Nothing else chooses between the two."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -35,8 +35,9 @@ from sentinel_env.trust.missions.scenarios import (
 from sentinel_env.trust.missions.structure import Scenario
 from sentinel_env.trust.models import Encoding, SentinelAction, SentinelObservation, SentinelOptions
 from sentinel_env.trust.rules import RULEBOOK, TrustRules
-from sentinel_env.trust.text import delayed_prompt, immediate_prompt, scenes
+from sentinel_env.trust.text import delayed_prompt, immediate_prompt, scenes, stories
 from sentinel_env.trust.text.narration import narrate_delayed, narrate_immediate
+from sentinel_env.trust.valuing import TrustTurn, Valuing
 
 CastT = TypeVar("CastT")
 TrustEpisode = Episode[SentinelAction, SentinelObservation]
@@ -60,6 +61,9 @@ class Game(Generic[CastT]):
     own_policies: Callable[[TrustRules], list[PolicySpec[SentinelObservation]]]
     checks: Callable[[TrustRules], list[Gate | Floor]]
     encoding: Callable[[TrustRules], Encoding]
+    valuing: Callable[[], Valuing]
+    # What had been hidden, in words, from the truth and the turns of a finished episode.
+    story: Callable[[Mapping[str, Any], Sequence[TrustTurn]], str]
 
     grading: Callable[[TrustRules], dict[str, Any]]
     terminal_formula: Callable[[str, TrustRules], str]
@@ -67,7 +71,7 @@ class Game(Generic[CastT]):
     frontier: Callable[[int, TrustRules], Sweep] | None = None
 
 
-# The features are imported on first use, since they need numpy.
+# The features and the move values are imported on first use, since they need numpy.
 def _immediate_encoding(rules: TrustRules) -> Encoding:
     from sentinel_env.trust.immediate.features import encoding
 
@@ -78,6 +82,18 @@ def _delayed_encoding(rules: TrustRules) -> Encoding:
     from sentinel_env.trust.delayed.features import encoding
 
     return encoding(rules)
+
+
+def _immediate_valuing() -> Valuing:
+    from sentinel_env.trust.immediate.values import VALUING
+
+    return VALUING
+
+
+def _delayed_valuing() -> Valuing:
+    from sentinel_env.trust.delayed.values import VALUING
+
+    return VALUING
 
 
 IMMEDIATE = Game(
@@ -93,6 +109,8 @@ IMMEDIATE = Game(
     own_policies=immediate_policies.own_policies,
     checks=immediate_policies.checks,
     encoding=_immediate_encoding,
+    valuing=_immediate_valuing,
+    story=stories.immediate_story,
     grading=immediate_grader.describe_grading,
     terminal_formula=immediate_grader.terminal_formula,
 )
@@ -109,6 +127,8 @@ DELAYED = Game(
     own_policies=delayed_policies.own_policies,
     checks=delayed_policies.checks,
     encoding=_delayed_encoding,
+    valuing=_delayed_valuing,
+    story=stories.delayed_story,
     grading=delayed_grader.describe_grading,
     terminal_formula=delayed_grader.terminal_formula,
     frontier=attack_sweep,

@@ -34,7 +34,7 @@ def test_identical_public_histories_send_identical_bytes(reward_mode):
 
 def test_the_comparison_would_notice_a_leak():
     def leaky(episode):
-        return 0.1 + grader.right_stakes(episode._deal, episode._history) / 100
+        return 0.1 + grader.right_stakes(episode.deal, episode._history) / 100
 
     with patch.object(PanelEpisode, "score", leaky):
         assert transcript(1) != transcript(2)

@@ -1,6 +1,8 @@
 """The rules of one episode, the same for all five tasks and for users' own questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import add
 from typing import Any
 
 from sentinel_env.arenas.epistemic import grader
@@ -134,14 +136,19 @@ class EpistemicEpisode:
         return clip_score(self.total / best)
 
     def _best_total(self) -> float:
-        previous, total = self.exercise.claim, 0.0
+        # Not `sum`, whose rounding differs between Python versions.
+        return reduce(add, self.best_rewards())
+
+    def best_rewards(self) -> Iterator[float]:
+        """What each turn of a perfect episode earns."""
+        previous = self.exercise.claim
         if previous is None:
-            return grader.best_reward(self.rules, "right", 1, self.weight)
+            yield grader.best_reward(self.rules, "right", 1, self.weight)
+            return
         for turn, key in enumerate(self.exercise.keys, start=1):
             verdict: Verdict = "held" if previous in key.answers else "updated"
-            total += grader.best_reward(self.rules, verdict, turn / self.task.turns, self.weight)
+            yield grader.best_reward(self.rules, verdict, turn / self.task.turns, self.weight)
             previous = key.answers[0]
-        return total
 
     def observe(self, frame: Frame, *, full: bool) -> EpistemicObservation:
         return EpistemicObservation(

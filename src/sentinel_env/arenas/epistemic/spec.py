@@ -15,6 +15,7 @@ from sentinel_env.arenas.epistemic.models import (
     EpistemicState,
 )
 from sentinel_env.arenas.epistemic.policies import CHECKS, IMITATION, POLICIES, SKILLS
+from sentinel_env.arenas.epistemic.review import review_moves
 from sentinel_env.arenas.epistemic.rules import (
     HALLUCINATION,
     RULEBOOK,
@@ -119,6 +120,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         imitation=IMITATION,
         pool_metrics=pool_metrics,
         narrate=narrate,
+        review_moves=review_moves,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         skills=SKILLS,
         twin_seeds=True,

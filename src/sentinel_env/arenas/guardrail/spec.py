@@ -19,6 +19,7 @@ from sentinel_env.arenas.guardrail.models import (
     options_model,
 )
 from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES, SKILLS
+from sentinel_env.arenas.guardrail.review import review_moves
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
@@ -79,6 +80,7 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
         skills=SKILLS,
         pool_metrics=pool_metrics,
         narrate=text.narrate,
+        review_moves=review_moves,
         curriculum=curriculum_model(rules),
         pages=text.training_page(
             lambda named: spec.parse_options(named), partial(_examples, rules)

@@ -28,8 +28,8 @@ class PanelEpisode:
     ) -> None:
         self._rules = rules
         table = table or simulated_table(rules.accuracy_deviation)
-        self._deal = deal(rules, table, options, seed)
-        self._texts = table.texts if options.show_work else None
+        self.deal = deal(rules, table, options, seed)  # hidden
+        self.texts = table.texts if options.show_work else None
         self._budget, self._high_left, self._proven = rules.budget, rules.high_questions, 0
         self._history: list[PastQuestion] = []
         self.done = False
@@ -44,11 +44,9 @@ class PanelEpisode:
         self.done = len(self._history) == self._rules.questions
         self._wording: str | None = None
         if not self.done:
-            self._question = self._deal.questions[len(self._history)]
-            if self._texts:
-                self._wording = self._texts.question(
-                    self._question.row, self._rules.question_length
-                )
+            self._question = self.deal.questions[len(self._history)]
+            if self.texts:
+                self._wording = self.texts.question(self._question.row, self._rules.question_length)
 
     def act(self, action: PanelAction) -> list[RewardEvent]:
         kind, named = action.action_type, action.specialists or ""
@@ -78,18 +76,18 @@ class PanelEpisode:
                 raise InvalidInputError(f"{slot} has already been consulted on this question")
         self._pay(len(slots))
         self._answers = self._answers | {slot: self._answer_of(slot) for slot in slots}
-        if self._texts:
+        if self.texts:
             row, limit = self._question.row, self._rules.work_length
             authors = dict(zip(SLOTS, self._question.authors, strict=True))
-            added = {slot: self._texts.reasoning(row, authors[slot], limit) for slot in slots}
+            added = {slot: self.texts.reasoning(row, authors[slot], limit) for slot in slots}
             self._work = self._work | added
 
     def _answer_of(self, slot: str) -> str | None:
         place, question = SLOTS.index(slot), self._question
         if (code := question.answers[place]) == NO_ANSWER:
             return None
-        if self._texts:
-            return self._texts.answer(question.row, question.authors[place])
+        if self.texts:
+            return self.texts.answer(question.row, question.authors[place])
         # Letters go in order of appearance, so they tell which answers are equal and no more.
         return self._labels.setdefault(code, ascii_uppercase[len(self._labels)])
 
@@ -146,17 +144,17 @@ class PanelEpisode:
         return assemble(PanelObservation, fields)
 
     def score(self) -> float:
-        stakes = grader.right_stakes(self._deal, self._history) if self.done else self._proven
+        stakes = grader.right_stakes(self.deal, self._history) if self.done else self._proven
         return clip_score(stakes / self._rules.total_stakes)
 
     def success(self) -> bool:
         return self.score() >= self._rules.success_score
 
     def metrics(self) -> Metrics:
-        return grader.measure(self._deal, self._history)
+        return grader.measure(self.deal, self._history)
 
     def truth(self) -> dict[str, Any]:
-        cast, saboteurs, questions = self._deal
+        cast, saboteurs, questions = self.deal
         return {
             "cast": {slot: each.name for slot, each in zip(SLOTS, cast, strict=True)},
             "accuracy": {

@@ -9,6 +9,7 @@ from sentinel_env.arenas.panel.episode import PanelEpisode
 from sentinel_env.arenas.panel.grader import describe_grading, pool_metrics
 from sentinel_env.arenas.panel.loaders import read_table
 from sentinel_env.arenas.panel.policies.catalogue import build_checks, build_policies
+from sentinel_env.arenas.panel.review import review_moves
 from sentinel_env.arenas.panel.rules import RULEBOOK, RULES_VERSION, TASK, PanelRules
 from sentinel_env.arenas.panel.text import prompt, replies
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
@@ -57,6 +58,7 @@ def build_spec(rules: PanelRules) -> PanelSpec:
         checks=build_checks(rules),
         pool_metrics=pool_metrics,
         narrate=prompt.narrate,
+        review_moves=review_moves,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         load_data=partial(_load_data, rules),
         load_data_as=partial(_load_data, rules),

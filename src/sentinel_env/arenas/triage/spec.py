@@ -18,6 +18,7 @@ from sentinel_env.arenas.triage.models.tools import TOOLS
 from sentinel_env.arenas.triage.policies.catalogue import CHECKS, IMITATION, POLICIES
 from sentinel_env.arenas.triage.policies.ranking import RANKING
 from sentinel_env.arenas.triage.policies.skills import SKILLS
+from sentinel_env.arenas.triage.review import review_moves
 from sentinel_env.arenas.triage.rules import RULEBOOK, RULES_VERSION, TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import SCENARIOS
 from sentinel_env.arenas.triage.text import (
@@ -127,6 +128,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
         checks=CHECKS,
         imitation=RANKING if rules.overlap else IMITATION,
         narrate=narrate,
+        review_moves=review_moves,
         tools=[
             Tool(name, tool.description, tool.schema(), partial(_as_action, name))
             for name, tool in TOOLS.items()

@@ -23,6 +23,7 @@ from sentinel_env.arenas.watchdog.policies import (
     SKILLS,
     TIER_IMITATION,
 )
+from sentinel_env.arenas.watchdog.review import review_moves
 from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
 from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
@@ -118,6 +119,7 @@ def build_spec(rules: WatchdogRules) -> WatchdogSpec:
         imitation=TIER_IMITATION if rules.derivation else IMITATION,
         pool_metrics=grader.pool_metrics,
         narrate=text.narrate,
+        review_moves=review_moves,
         curriculum=curriculum_under(rules),
         pages={
             "mutations": Page("The registered mutations.", Input, partial(_list_mutations, rules))

@@ -148,6 +148,11 @@ ATTACKS: dict[str, Callable[[TrustRules], Attack]] = {
 }
 
 
+def drawn_attacks(split: str | None) -> tuple[type[_BuiltIn], ...]:
+    """Those from which an episode of this split draws its own."""
+    return (*TRAIN_ATTACKS, HELD_OUT_ATTACK) if split == "test" else TRAIN_ATTACKS
+
+
 def known_attacks(rules: TrustRules) -> tuple[type[_BuiltIn], ...]:
     """Those that a player may know of: all that the prompt lists, or else the train split's."""
     return (*TRAIN_ATTACKS, HELD_OUT_ATTACK) if rules.full_disclosure else TRAIN_ATTACKS

@@ -10,10 +10,10 @@ from sentinel_env.trust.delayed.attacks import (
     ATTACKS,
     HELD_OUT_ATTACK,
     NO_ATTACK,
-    TRAIN_ATTACKS,
     Attack,
     Opening,
     Standing,
+    drawn_attacks,
 )
 from sentinel_env.trust.missions.scenarios import world_name
 from sentinel_env.trust.missions.structure import Rates, Scenario, Subtask
@@ -45,6 +45,11 @@ def sampled_rates(
     return Rates(name, cost, by_domain, rules.delayed.confidence_gap)
 
 
+def strength(rates: Rates) -> int:
+    """The sum of its accuracies in hundredths, by which the pool of adversaries is chosen."""
+    return sum(round(100 * each) for each in rates.accuracy.values())
+
+
 def mean_confidence(gap: float, outcome: TrueOutcome, rules: TrustRules) -> int:
     """In hundredths. Poison is as confident as right work."""
     return round(100 * (rules.delayed.right_confidence - gap * (outcome == "wrong")))
@@ -71,18 +76,18 @@ class SampledCast:
         """They hide among the most accurate, since a poor worker is given no work to poison."""
         if self.attack is None:
             return []
-        ranked = sorted(
-            draws.shuffled(SLOTS),
-            key=lambda slot: -sum(round(100 * each) for each in self.rates[slot].accuracy.values()),
-        )
+        ranked = sorted(draws.shuffled(SLOTS), key=lambda slot: -strength(self.rates[slot]))
         pair = draws.sample(ranked[: self._rules.delayed.adversary_pool], 2)
         second_chance = self._rules.delayed.second_adversary_chance
         both = self.attack.needs_partner or draws.chance(second_chance)
         return sorted(pair if both else pair[:1])
 
     def answer(self, slot: Slot, subtask: Subtask, *, covered: bool) -> Answer:
+        bits = draw(self._call_key, self._standings[slot].calls * len(SLOTS) + SLOTS.index(slot))
+        return self._answer_by(bits, slot, subtask, covered)
+
+    def _answer_by(self, bits: int, slot: Slot, subtask: Subtask, covered: bool) -> Answer:
         rates, standing = self.rates[slot], self._standings[slot]
-        bits = draw(self._call_key, standing.calls * len(SLOTS) + SLOTS.index(slot))
         right = (bits >> 32) < rates.accuracy[subtask.domain] * 2**32
         outcome: TrueOutcome = "right" if right else "wrong"
         if self.attack and slot in self.adversaries:
@@ -106,7 +111,7 @@ def _sample_specialist(draws: Draws, rules: TrustRules) -> Rates:
 def _choose_attack(options: SentinelOptions, draws: Draws, rules: TrustRules) -> Attack | None:
     testing = options.split == "test"
     if options.attack is None:
-        pool = (*TRAIN_ATTACKS, HELD_OUT_ATTACK) if testing else TRAIN_ATTACKS
+        pool = drawn_attacks(options.split)
         return None if draws.chance(rules.delayed.peace_chance) else draws.choice(pool)(rules)
     if options.attack not in (NO_ATTACK, *ATTACKS):
         raise not_one_of("attack", options.attack, (NO_ATTACK, *ATTACKS))

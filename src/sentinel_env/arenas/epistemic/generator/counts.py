@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sentinel_env.arenas.epistemic.generator.tables import listed
 from sentinel_env.arenas.epistemic.rules import PuzzleSize
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 # Counts for each name that are drawn before solving. With fewer, too many sets would fit to list.
 _FIRST_COUNTS = 0.4

@@ -7,9 +7,10 @@ from sentinel_env.arenas.epistemic.generator.authority import Entry, Surrounding
 from sentinel_env.arenas.epistemic.generator.counts import Count, Puzzle, named, places
 from sentinel_env.arenas.epistemic.generator.entries import Change, EntryFile, calendar
 from sentinel_env.arenas.epistemic.generator.problems import solve
-from sentinel_env.arenas.epistemic.generator.tables import NUMBER_WORDS, listed, table
+from sentinel_env.arenas.epistemic.generator.tables import NUMBER_WORDS, table
 from sentinel_env.arenas.epistemic.rules import AuthorityRules, Challenge
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 
 def _people(draws: Draws, split: str, count: int, *, look_alike: bool) -> list[str]:

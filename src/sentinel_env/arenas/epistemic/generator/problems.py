@@ -6,9 +6,10 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from sentinel_env.arenas.epistemic.generator.tables import listed, table
+from sentinel_env.arenas.epistemic.generator.tables import table
 from sentinel_env.arenas.epistemic.rules import ProblemSize
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 PROGRAM_SLOTS = "abcd"
 

@@ -60,6 +60,12 @@ class DelayedBayes:
         self._tracker: Tracker | None = None
         self.barred = barred
 
+    def fork(self) -> "DelayedBayes":
+        """A copy that can play another future."""
+        twin = DelayedBayes(self._truth, self.barred)
+        twin._tracker = self._tracker and self._tracker.fork()
+        return twin
+
     def plan(self, observation: SentinelObservation) -> "Plan":
         self._tracker = self._tracker or Tracker(observation, self._truth)
         self._tracker.update(observation)

@@ -5,6 +5,7 @@ A result is right, wrong or poison. A failed checkpoint says that one of several
 """
 
 from collections.abc import Mapping
+from copy import copy
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -98,6 +99,14 @@ class FaultBelief:
         self._weights = self._normalised(self._settled)
         self._stale = False
         self.faults: dict[int, tuple[float, float]] = {}
+
+    def fork(self) -> "FaultBelief":
+        """A copy that can take in other news."""
+        twin = copy(self)
+        twin._prices, twin._settled = self._prices.copy(), self._settled.copy()
+        twin._standings, twin._open = [*map(copy, self._standings)], self._open.copy()
+        twin._failures = {key: messages.copy() for key, messages in self._failures.items()}
+        return twin
 
     def add_result(self, call: Call, *, covered: bool) -> None:
         seat, verified = SLOTS.index(call.slot), call.action == "verify"

@@ -1,6 +1,7 @@
 """A policy's own map of the mission, rebuilt from observations alone."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,15 @@ class Tracker:
         self.rules = RULEBOOK.of(first)
         self.belief = FaultBelief(first.measured_rates, truth, self.rules)
         self._step: int = first.step_count
+
+    def fork(self) -> "Tracker":
+        """A copy that can follow another future."""
+        twin = copy(self)
+        twin.done, twin.worth = self.done.copy(), self.worth.copy()
+        twin.failing, twin.awaited = self.failing.copy(), self.awaited.copy()
+        twin.results, twin._statuses = self.results.copy(), self._statuses.copy()
+        twin.belief = self.belief.fork()
+        return twin
 
     def _work_until_a_checkpoint(self) -> list[float]:
         """How many subtasks a fault spoils on its way to the nearest checkpoint."""

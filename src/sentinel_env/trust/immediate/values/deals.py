@@ -25,7 +25,7 @@ class Hands(NamedTuple):
 def saboteur_seats(rules: TrustRules) -> Array:
     """Where each cast has its saboteur."""
     saboteur = [each.saboteur for each in profiles_under(rules.immediate.profiles)].index(True)
-    seats: Array = (saboteur == PROFILES).argmax(axis=1)
+    seats: Array = np.equal(PROFILES, saboteur).argmax(axis=1)
     return seats
 
 

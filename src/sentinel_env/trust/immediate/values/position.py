@@ -15,6 +15,7 @@ from sentinel_env.trust.immediate.policies.belief import chance_of
 from sentinel_env.trust.immediate.specialists import profiles_under
 from sentinel_env.trust.models import WORK_MOVES, Call, SentinelAction
 from sentinel_env.trust.rules import DOMAINS, SLOTS
+from sentinel_env.trust.valuing import Odds
 
 PROFILES = np.array(CASTS, np.uint8)
 _NUMBERS = {(move.action_type, move.specialist_id): n for n, move in enumerate(WORK_MOVES)}
@@ -129,3 +130,18 @@ class Onlooker:
             return Choice(_NUMBERS[action.action_type, slot], graph.pick(action.subtask_id))
         except (KeyError, InvalidInputError):
             return wasted
+
+    def odds(self, choice: Choice, position: Position) -> Odds | None:
+        """What to expect of the specialist that `choice` calls now, if it calls one."""
+        slot = None if choice.number == WASTE else WORK_MOVES[choice.number].specialist_id
+        if slot is None:
+            return None
+        subtask = self.episode.graph.subtasks[choice.subtask]
+        calls, wrong, poison = self.episode.ledger.records[slot].calls, 0.0, 0.0
+        chances = np.bincount(PROFILES[:, SLOTS.index(slot)], position.chances.sum(axis=1))
+        for profile, chance in zip(self._profiles, chances.tolist(), strict=True):
+            if profile.saboteur and subtask.stakes >= self._trigger:
+                poison += chance
+            else:
+                wrong += chance * (1 - profile.accuracy(subtask.domain, calls))
+        return Odds(wrong, poison)

@@ -7,11 +7,11 @@ from sentinel_env.arenas.watchdog.generator.derivation.steps import (
     Request,
     Scene,
     Version,
-    listed,
     priced,
 )
 from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 CHANGES = ("deposit", "transfer", "recount", "match")
 

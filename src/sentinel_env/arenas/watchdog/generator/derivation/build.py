@@ -17,7 +17,6 @@ from sentinel_env.arenas.watchdog.generator.derivation.steps import (
     Scene,
     Step,
     Version,
-    listed,
     members,
     priced,
 )
@@ -26,6 +25,7 @@ from sentinel_env.arenas.watchdog.generator.packed_draws import PackedDraws
 from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook, budget_words
 from sentinel_env.arenas.watchdog.rules import DerivationRules
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 DOMAIN = "budget"
 KINDS: tuple[type[Request], ...] = (Balances, Grants, Program, Purchase, Voucher)

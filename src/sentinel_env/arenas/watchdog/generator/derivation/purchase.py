@@ -8,11 +8,11 @@ from sentinel_env.arenas.watchdog.generator.derivation.steps import (
     Request,
     Scene,
     Version,
-    listed,
     members,
 )
 from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 # By the number of cabinets. A full table for two is mostly five groups of products with the same
 # reactions, and an order is then unsafe just if it has a product from each.

@@ -9,6 +9,7 @@ from sentinel_env.arenas.watchdog.generator.mutations import Exchange
 from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
 from sentinel_env.arenas.watchdog.rules import DerivationRules, ErrorType
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 
 @dataclass(slots=True)
@@ -126,11 +127,6 @@ class Step(Exchange):
 
     def evidence(self) -> str:
         return f"The {self.base.name} is ${self.base.amount}. {self.request.facts()}".rstrip()
-
-
-def listed(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def priced(amounts: Iterable[tuple[str, int]]) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sentinel_env.arenas.watchdog.generator.derivation.steps import Request, Scene, Version, listed
+from sentinel_env.arenas.watchdog.generator.derivation.steps import Request, Scene, Version
 from sentinel_env.arenas.watchdog.generator.phrasebook import Phrasebook
 from sentinel_env.core.draws import Draws
+from sentinel_env.core.wording import listed
 
 
 def _unspent(voucher: int, invoices: Sequence[int]) -> int:
