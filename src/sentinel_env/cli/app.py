@@ -4,6 +4,7 @@ from sentinel_env.cli.audit import audit
 from sentinel_env.cli.console import new_app, run_app
 from sentinel_env.cli.diagnose import diagnose
 from sentinel_env.cli.evaluate import evaluate
+from sentinel_env.cli.export import export
 from sentinel_env.cli.play import play
 from sentinel_env.cli.replay import replay
 from sentinel_env.cli.review import review
@@ -11,7 +12,7 @@ from sentinel_env.cli.serve import serve
 from sentinel_env.cli.train import train
 
 app = new_app("Train and measure agents that have to work out whom to trust.")
-for command in (serve, play, evaluate, audit, replay, review, diagnose):
+for command in (serve, play, evaluate, audit, replay, review, diagnose, export):
     app.command()(command)
 app.add_typer(train, name="train")
 

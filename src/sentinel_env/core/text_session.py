@@ -84,6 +84,12 @@ class TextSession:
         return float(self.result.observation.score)
 
     @property
+    def metrics(self) -> dict[str, float]:
+        """Those of the environment's measures that apply, once the episode has ended."""
+        found = self.result.info.get("metrics", {})
+        return {name: value for name, value in found.items() if value is not None}
+
+    @property
     def context(self) -> list[Message]:
         """The messages to send for the next reply. Where turns are independent, it has one turn."""
         return list(self._threads[-1])
@@ -180,5 +186,7 @@ def demonstrate(
     session = TextSession(spec, options, mode=mode)
     act = start_policy(session.env, policy, options, session.result.observation.task_type)
     while not session.done:
-        session.reply(spec.describe_move(act(session.result.observation)))
+        move = act(session.result.observation)
+        unreadable = move.get("unreadable") if isinstance(move, Mapping) else None
+        session.reply(spec.describe_move(move), unreadable)
     return session
