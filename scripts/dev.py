@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 
 TORCH = "torch==2.13.0"
-FULL = ["-e", ".[dev,openenv,llm,gym,train,qlora,redis]", "-r", "tests/full/requirements.txt"]
+FULL = ["-e", ".[dev,openenv,llm,gym,train,qlora,redis,skyrl]", "-r", "tests/full/requirements.txt"]
 # Clients that cannot share an environment with the others. They live inside .venv, the one
 # place where OpenEnv's validator allows symlinks.
 CLIENTS = {
@@ -25,6 +25,7 @@ CLIENTS = {
     "openenv-core-0.3.0": ["openenv-core==0.3.0", "-e", ".[openenv-core]"],
     "openenv-0.10": ["-e", ".[openenv]"],
     "mcp-2": ["mcp>=2,<3"],
+    "verifiers": ["-e", ".[verifiers]"],
 }
 PROGRAMS = ("chromium", "nginx", "redis-server", "curl", "npm", "git")
 

@@ -22,9 +22,10 @@ COMMANDS = (
     "sentinel_env.cli.inference",
     "sentinel_env.cli.train_grpo",
 )
+NEED_EXTRAS = (*NEED_OPENENV, "sentinel_env.adapters.skyrl", "sentinel_verifiers")
 PUBLIC = sorted(
     {*(name for name, text in SOURCES.items() if "\n__all__ = " in text), *pinned("names")}
-    & set(SOURCES) - {*NEED_OPENENV, *COMMANDS}
+    & set(SOURCES) - {*NEED_EXTRAS, *COMMANDS}
 )
 
 

@@ -6,7 +6,9 @@ from support.playing import python
 from support.servers import ROOT
 
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
-_HEAVY = re.compile("SentinelClient|openenv|stable_baselines3|torch|trl|mcp|grpo", re.IGNORECASE)
+_HEAVY = re.compile(
+    "SentinelClient|openenv|stable_baselines3|skyrl|torch|trl|mcp|grpo", re.IGNORECASE
+)
 
 
 def snippets(page, language):

@@ -24,7 +24,8 @@ def wheel(clone):
     run(sys.executable, "-m", "build", "--wheel", cwd=clone)
     (built,) = (clone / "dist").glob("*.whl")
     tops = {name.partition("/")[0] for name in zipfile.ZipFile(built).namelist()}
-    assert {top for top in tops if not top.endswith(".dist-info")} == {"sentinel_env"}
+    packages = {top for top in tops if not top.endswith(".dist-info")}
+    assert packages == {"sentinel_env", "sentinel_verifiers"}
     return built
 
 
