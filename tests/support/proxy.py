@@ -1,4 +1,4 @@
-"""A loopback proxy that strips a path prefix, and whose connections can be cut."""
+"""A loopback proxy that strips a path prefix, and can drop its connections or a client's pings."""
 
 import socket
 import socketserver
@@ -6,6 +6,7 @@ import threading
 from contextlib import contextmanager, suppress
 
 _CHUNK = 65536
+_PING_OR_PONG = (b"\x89", b"\x8a")
 
 
 class _Relay(socketserver.BaseRequestHandler):
@@ -16,10 +17,12 @@ class _Relay(socketserver.BaseRequestHandler):
             self.server.connections.append(self.request)
             back = threading.Thread(target=_pump, args=(upstream, self.request, bytes))
             back.start()
-            _pump(self.request, upstream, self._strip_prefix)
+            _pump(self.request, upstream, self._edit)
             back.join()
 
-    def _strip_prefix(self, chunk):
+    def _edit(self, chunk):
+        if self.server.drops_pings and chunk.startswith(_PING_OR_PONG):
+            return b""
         method, _, rest = chunk.partition(b" ")
         if method not in (b"GET", b"POST", b"DELETE"):
             return chunk
@@ -48,7 +51,7 @@ class Proxy(socketserver.ThreadingTCPServer):
     def __init__(self, target, prefix):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.target, self.prefix = target, prefix.encode()
-        self.connections, self.is_cut = [], False
+        self.connections, self.is_cut, self.drops_pings = [], False, False
         self.url = f"http://127.0.0.1:{self.server_address[1]}{prefix}"
 
     @contextmanager
