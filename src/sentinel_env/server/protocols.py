@@ -6,9 +6,9 @@ An application cannot do it: a connection that it closes stays open until all ha
 import asyncio
 from functools import cache
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from sentinel_env.server.one_write import OneWriteProtocol
 from sentinel_env.server.settings import Settings, load_settings
 
 # What all of a worker's slow readers may hold together, in replies that are yet to be sent.
@@ -71,7 +71,7 @@ class _DropsStalledReaders(asyncio.Protocol):
         super().connection_lost(exc)
 
 
-class HttpProtocol(_DropsStalledReaders, HttpToolsProtocol):
+class HttpProtocol(_DropsStalledReaders, OneWriteProtocol):
     pass
 
 

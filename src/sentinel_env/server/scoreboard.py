@@ -191,7 +191,9 @@ class Scoreboard:
         return next((str(action[name]) for name in self._choice_fields if name in action), "move")
 
     async def log(self, session: Session, outcome: Outcome) -> None:
-        env = session.env
+        env, kinds = session.env, Counter[str]()
+        for move, count in Counter(env.moves).items():
+            kinds[self._kind(move)] += count
         entry = {
             "format_version": SCOREBOARD_FORMAT,
             "task": env.options.task_type,
@@ -201,7 +203,7 @@ class Scoreboard:
             "score": outcome.score,
             "success": outcome.success,
             "steps": len(env.moves),
-            "actions": Counter(map(self._kind, env.moves)),
+            "actions": kinds,
             "metrics": outcome.metrics,
         }
         await self._store.append(self._log, orjson.dumps(entry))
