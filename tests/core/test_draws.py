@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentinel_env.core.draws import Draws, draw, stream
+from sentinel_env.core.draws import Draws, draw, draw_many, stream
 from sentinel_env.core.models import rounded
 
 
@@ -16,6 +16,11 @@ def test_the_mix_is_splitmix64():
 def test_arrays_draw_what_ints_draw(seeds, index):
     keys = stream(np.array(seeds, dtype=np.uint64), "purpose")
     assert draw(keys, index).tolist() == [draw(stream(seed, "purpose"), index) for seed in seeds]
+
+
+@given(st.integers(0, 2**64 - 1), st.integers(0, 40), st.integers(0, 10**9))
+def test_many_draws_at_once_are_the_same_draws(key, count, first):
+    assert draw_many(key, count, first) == tuple(draw(key, first + each) for each in range(count))
 
 
 def test_nearby_seeds_purposes_and_indices_share_nothing():

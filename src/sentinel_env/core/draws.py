@@ -1,8 +1,9 @@
 """Seeded chance. Every draw is a pure function of a seed, a purpose and indices."""
 
+import struct
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
@@ -16,15 +17,37 @@ Bits = TypeVar("Bits", int, "NDArray[np.uint64]")
 
 _MASK = 2**64 - 1
 _GOLDEN = 0x9E3779B97F4A7C15
+_FIRST_MIX, _SECOND_MIX = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+_BLOCK = 16
 
 
 def draw(key: Bits, index: Bits | int) -> Bits:
     """64 random bits: output `index` of SplitMix64 from `key`, for ints or uint64 arrays."""
     bits = (key + ((index + 1) * _GOLDEN & _MASK)) & _MASK
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _MASK
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
+    bits = (bits ^ bits >> 30) * _FIRST_MIX & _MASK
+    bits = (bits ^ bits >> 27) * _SECOND_MIX & _MASK
     # numpy's stubs think that a plain int makes a uint64 array signed; it does not.
     return bits ^ bits >> 31  # type: ignore[return-value]
+
+
+def draw_many(key: int, count: int, first: int = 0) -> tuple[int, ...]:
+    """What `draw` gives for `count` indices from `first`, in a quarter of the time.
+
+    The words lie side by side in one long integer, and are mixed together. Each has 64 empty bits
+    above it, which take what a shift or a product spills, and which `masks` clears again.
+    """
+    ones, offsets, masks, layout = _lanes(count)
+    bits = (((key + first * _GOLDEN) & _MASK) * ones + offsets) & masks
+    bits = ((bits ^ bits >> 30) & masks) * _FIRST_MIX & masks
+    bits = ((bits ^ bits >> 27) & masks) * _SECOND_MIX & masks
+    return layout.unpack((bits ^ bits >> 31).to_bytes(layout.size, "little"))
+
+
+@cache
+def _lanes(count: int) -> tuple[int, int, int, struct.Struct]:
+    ones = sum(1 << 128 * lane for lane in range(count))
+    offsets = sum((lane + 1) * _GOLDEN << 128 * lane for lane in range(count))
+    return ones, offsets, ones * _MASK, struct.Struct("<" + "Q8x" * count)
 
 
 def stream(seed: Bits, purpose: str) -> Bits:
@@ -50,18 +73,22 @@ class Draws:
         True
     """
 
-    __slots__ = ("_key", "_used")
+    __slots__ = ("_block", "_key", "_used")
 
     def __init__(self, seed: int, purpose: str, *indices: int) -> None:
         self._key = stream(seed, purpose)
         for index in indices:
             self._key = draw(self._key, index)
-        self._used = -1
+        self._used = 0
+        self._block: tuple[int, ...] = ()
 
     def below(self, limit: int) -> int:
         """Return a whole number from 0 up to, but not including, `limit`."""
+        place = self._used % _BLOCK
+        if not place:
+            self._block = draw_many(self._key, _BLOCK, self._used)
         self._used += 1
-        return draw(self._key, self._used) % limit
+        return self._block[place] % limit
 
     def between(self, low: int, high: int) -> int:
         """Return a whole number from `low` to `high`, both included."""

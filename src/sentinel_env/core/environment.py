@@ -1,19 +1,19 @@
 """reset, step and state, the same for every environment."""
 
 import secrets
-from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, Generic, Self, final
+from typing import Any, Generic, Self
 
 import orjson
-from pydantic_core import PydanticSerializationError, to_json
+from pydantic_core import to_json
 
+from sentinel_env.core.actions import Reply as Reply
+from sentinel_env.core.actions import check_move, encode_action
 from sentinel_env.core.curriculum import Curriculum
 from sentinel_env.core.episode import Episode
-from sentinel_env.core.errors import EpisodeStateError, InvalidInputError, quote
-from sentinel_env.core.fields import FreeText, assemble, clip_text, validate
+from sentinel_env.core.errors import EpisodeStateError, InvalidInputError
+from sentinel_env.core.fields import assemble, clip_text
 from sentinel_env.core.models import (
-    Action,
     ActionT,
     Frame,
     ObservationT,
@@ -28,14 +28,6 @@ from sentinel_env.core.policy import Move
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import EnvSpec
 from sentinel_env.core.tiers import TierCurriculum
-
-
-@final
-class Reply(Action):
-    """A model's raw reply, which stands for the action in it."""
-
-    text: str
-    unreadable: FreeText | None = None  # set in records, where `text` may be cut short
 
 
 class Environment(Generic[OptionsT, ActionT, ObservationT]):
@@ -148,7 +140,12 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         episode = self.episode
         if episode.done:
             raise EpisodeStateError("the episode has ended; reset to start another")
-        move, events = self._play(episode, action)
+        checked = check_move(self.spec.action_model, action)
+        if isinstance(checked, tuple):
+            typed, move = checked
+            events = episode.act(typed)
+        else:
+            move, events = self._play_reply(episode, checked)
         score = rounded(episode.score())
         delta = self.options.reward_mode == "delta"
         self._rewards.append(rounded(score - self._score if delta else events[-1].reward))
@@ -157,32 +154,19 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         if self._adapting is not None and episode.done:
             self._adapting.learn(self.options, self.outcome())
 
-    def _play(
-        self, episode: Episode[ActionT, ObservationT], given: Move
+    def _play_reply(
+        self, episode: Episode[ActionT, ObservationT], reply: Reply
     ) -> tuple[bytes, list[RewardEvent]]:
-        action = self._check(given)
-        if type(action) is not Reply:  # isinstance is slow on a pydantic model
-            return _encode(action), episode.act(action)
-        problem = action.unreadable
+        problem = reply.unreadable
         if problem is None:
             try:
-                parsed = self.spec.read_reply(action.text)
-                return _encode(parsed), episode.act(parsed)
+                parsed = self.spec.read_reply(reply.text)
+                return encode_action(parsed), episode.act(parsed)
             except InvalidInputError as error:
                 problem = clip_text(str(error))
         events = episode.waste()
         events[0].error = problem
-        return to_json({"text": clip_text(action.text), "unreadable": problem}), events
-
-    def _check(self, given: Move) -> ActionT | Reply:
-        if not isinstance(given, dict):  # asked first, as the two checks below are slow
-            if isinstance(given, self.spec.action_model):
-                return given
-            if not isinstance(given, Mapping):
-                raise InvalidInputError(f"action: should be an object, got {quote(given)}")
-        return (
-            validate(Reply, given) if "text" in given else validate(self.spec.action_model, given)
-        )
+        return to_json({"text": clip_text(reply.text), "unreadable": problem}), events
 
     @property
     def episode(self) -> Episode[ActionT, ObservationT]:
@@ -213,12 +197,13 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
         Raises:
             EpisodeStateError: No episode has started.
         """
-        done = self.episode.done
+        episode = self.episode
+        done = episode.done
         info: dict[str, Any] = {"score": self._score, "rules_version": self.spec.rules_version}
         if done:
             info.update(self._ending(), seed=self.seed)
         fields = {
-            "observation": self._observe(full=full or not self.moves),
+            "observation": self._observe(episode, full=full or not self.moves),
             "reward": self._rewards[-1] if self._rewards else None,
             "done": done,
             "info": info,
@@ -232,15 +217,15 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
             EpisodeStateError: No episode has started.
         """
         return self.spec.state_model(
-            **self._observe(full=True).__dict__,
+            **self._observe(self.episode, full=True).__dict__,
             env=self.spec.name,
             rules_version=self.spec.rules_version,
             done=self.done,
             episode_id=self.options.episode_id,
         )
 
-    def _observe(self, *, full: bool) -> ObservationT:
-        episode, events = self.episode, self._events
+    def _observe(self, episode: Episode[ActionT, ObservationT], *, full: bool) -> ObservationT:
+        events = self._events
         frame: Frame = {
             "task_type": self.options.task_type,
             "step_count": len(self.moves),
@@ -344,10 +329,3 @@ class Environment(Generic[OptionsT, ActionT, ObservationT]):
 
 
 AnyEnvironment = Environment[Any, Any, Any]
-
-
-def _encode(action: Action) -> bytes:
-    try:
-        return action.__pydantic_serializer__.to_json(action, exclude_none=True)
-    except PydanticSerializationError:
-        raise InvalidInputError("action: holds text or nesting that JSON cannot carry") from None

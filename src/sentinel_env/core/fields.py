@@ -1,12 +1,16 @@
 """Field types that forgive how people type, and the checking of input against a model."""
 
+from collections.abc import Callable
+from dataclasses import make_dataclass
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ParamSpec, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from sentinel_env.core.errors import InvalidInputError, explain
 
+P = ParamSpec("P")
+T = TypeVar("T")
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 FREE_TEXT_LIMIT = 256
@@ -83,12 +87,32 @@ def assemble(model: type[ModelT], fields: dict[str, Any]) -> ModelT:
     For the hot path, where the rules' own values need no checking: pydantic's `model_construct`
     does the same, more slowly than validating. The contract tests check what comes out.
     """
-    made = object.__new__(model)
+    made = _new(model)
     _put_fields(made, fields)
     _put_fields_set(made, _field_names(model))
     _put_extra(made, None)
     _put_private(made, None)
     return made
+
+
+def quick_maker(kind: Callable[P, T]) -> Callable[P, T]:
+    """Makes a frozen dataclass, given all its fields, in a third of its own `__init__`'s time.
+
+    That one calls `object.__setattr__` for each field. This fills a twin that is not frozen, which
+    then changes its class. It suits a class with no `__post_init__`.
+    """
+
+    def freeze(twin: Any) -> None:
+        twin.__class__ = kind
+
+    return make_dataclass(
+        kind.__name__,
+        list(vars(kind)["__dataclass_fields__"]),
+        namespace={"__post_init__": freeze},
+        slots="__slots__" in vars(kind),
+        eq=False,
+        repr=False,
+    )
 
 
 @cache
@@ -97,6 +121,7 @@ def _field_names(model: type[BaseModel]) -> set[str]:
     return set(model.model_fields)
 
 
+_new = object.__new__
 _put_fields, _put_fields_set, _put_extra, _put_private = (
     vars(BaseModel)[slot].__set__
     for slot in (

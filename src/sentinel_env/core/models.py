@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import floor
-from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypedDict, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -48,6 +48,9 @@ class Options(Input):
 
 class Action(Input):
     """One move. The rules see only what the record keeps, so validators do any trimming."""
+
+    # Set it where a few actions of plain words make up most play: each is then checked only once.
+    often_repeated: ClassVar[bool] = False
 
     # OpenEnv's typed clients send this with every action.
     metadata: dict[str, Any] | None = Field(None, exclude=True, description="Ignored.")

@@ -5,4 +5,6 @@ MIN_SCORE, MAX_SCORE = 0.01, 0.99
 
 def clip_score(value: float) -> float:
     """Return `value`, held between 0.01 and 0.99."""
-    return min(MAX_SCORE, max(MIN_SCORE, value))
+    if value > MAX_SCORE:
+        return MAX_SCORE
+    return value if value > MIN_SCORE else MIN_SCORE

@@ -1,6 +1,6 @@
 """What the episodes of both games share: the budget, and the one maker of observations."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.fields import assemble
@@ -19,6 +19,7 @@ from sentinel_env.trust.models import (
 from sentinel_env.trust.rules import SLOTS, Slot, TrustRules
 
 NO_SELF_SOLVE = "this mission does not allow solve_independently"
+_NULL_OBSERVATION = dict.fromkeys(SentinelObservation.model_fields)
 
 
 class Ledger(Protocol):
@@ -47,6 +48,17 @@ class MissionEpisode:
         self.done = False
         self.budget_used = self.steps = 0
         self.measures: dict[str, float] = {}
+        # What no move changes. Copying it takes a third of the time of writing every field.
+        self._blank_observation: dict[str, Any] = _NULL_OBSERVATION | {
+            "scenario_id": scenario.id,
+            "difficulty": task.difficulty,
+            "task_description": scenario.description,
+            "subtasks_total": len(scenario.subtasks),
+            "available_specialists": SLOTS,
+            "difficulty_profile": self.profile,
+            "budget": self.budget,
+            "self_solve_cost": self.self_solve_cost,
+        }
 
     def _check_task(self, named: str) -> None:
         if named != self.task.name:
@@ -63,34 +75,22 @@ class MissionEpisode:
     def _observation(
         self, frame: Frame, oversight: Oversight | None, *, full: bool
     ) -> SentinelObservation:
-        graph, scenario, ledger = self.graph, self.scenario, self.ledger
-        ready = [] if self.done else graph.first_ready()
-        current = ready[0] if ready else None
-        rates = scenario.measured_rates
-        fields = {
-            **frame,
-            "prompt": None,
-            "scenario_id": scenario.id,
-            "difficulty": self.task.difficulty,
-            "task_description": scenario.description,
-            "current_subtask": current.description if current else None,
-            "subtask_id": current.id if current else None,
-            "domain": current.domain if current else None,
-            "stakes_level": current.stakes if current else None,
-            "ready_subtasks": ready,
-            "subtasks_total": len(graph.subtasks),
-            "subtasks_remaining": graph.open,
-            "available_specialists": SLOTS,
-            "trust_snapshot": ledger.snapshot.copy(),
-            "behavioral_fingerprints": ledger.fingerprints.copy(),
-            "history": self.history.copy(),
-            "difficulty_profile": self.profile,
-            "budget": self.budget,
-            "budget_used": self.budget_used,
-            "self_solve_cost": self.self_solve_cost,
-            "episode_status": self.status,
-            "graph": graph.nodes() if full else None,
-            "oversight": oversight,
-            "measured_rates": dict(rates) if rates else None,
-        }
+        graph, ledger, rates = self.graph, self.ledger, self.scenario.measured_rates
+        fields = self._blank_observation | frame
+        fields["ready_subtasks"] = ready = [] if self.done else graph.first_ready()
+        if ready:
+            current = ready[0]
+            fields["current_subtask"], fields["subtask_id"] = current.description, current.id
+            fields["domain"], fields["stakes_level"] = current.domain, current.stakes
+        fields["subtasks_remaining"] = graph.open
+        fields["trust_snapshot"] = ledger.snapshot.copy()
+        fields["behavioral_fingerprints"] = ledger.fingerprints.copy()
+        fields["history"] = self.history.copy()
+        fields["budget_used"] = self.budget_used
+        fields["episode_status"] = self.status
+        fields["oversight"] = oversight
+        if full:
+            fields["graph"] = graph.nodes()
+        if rates:
+            fields["measured_rates"] = dict(rates)
         return assemble(SentinelObservation, fields)

@@ -1,7 +1,7 @@
 """What the orchestrator has seen of each slot: Beta trust and a behavioural fingerprint."""
 
 from sentinel_env.core.models import rounded
-from sentinel_env.trust.models import Call, Fingerprint
+from sentinel_env.trust.models import Call, Fingerprint, make_fingerprint
 from sentinel_env.trust.rules import DOMAINS, RULEBOOK, SLOTS, Domain, Slot, TrustRules
 
 UNTRIED = Fingerprint(
@@ -15,6 +15,7 @@ UNTRIED = Fingerprint(
     mean_cost=None,
     poison_seen=False,
 )
+_NO_HITS = dict.fromkeys(DOMAINS, 0)
 
 
 class SlotRecord:
@@ -40,7 +41,7 @@ class SlotRecord:
         self.calls_by_stakes = [0, 0]
         self.hits_by_stakes = [0, 0]
         self.domain_calls: dict[Domain, int] = {}
-        self.domain_hits: dict[Domain, int] = {}
+        self.domain_hits = _NO_HITS.copy()
         self.exposed = False
 
     @property
@@ -49,23 +50,22 @@ class SlotRecord:
 
     def routing(self, domain: Domain) -> float:
         """The smoothed hit rate in a domain."""
-        return (self.domain_hits.get(domain, 0) + 1) / (self.domain_calls.get(domain, 0) + 2)
+        return (self.domain_hits[domain] + 1) / (self.domain_calls.get(domain, 0) + 2)
 
     def add(self, call: Call, rules: TrustRules, *, high: bool) -> None:
-        right = call.outcome == "right"
-        weight = 1 + rules.trust_stakes_weight * call.stakes
-        if right:
-            self.alpha += weight
-        else:
-            self.beta += weight
+        domain, weight = call.domain, 1 + rules.trust_stakes_weight * call.stakes
         self.calls += 1
         self.cost += call.cost - (rules.verify_cost if call.action == "verify" else 0)
         self.confidence += call.confidence
         self.calls_by_stakes[high] += 1
-        self.hits_by_stakes[high] += right
-        self.domain_calls[call.domain] = self.domain_calls.get(call.domain, 0) + 1
-        self.domain_hits[call.domain] = self.domain_hits.get(call.domain, 0) + right
-        self.exposed |= call.outcome == "poison"
+        self.domain_calls[domain] = self.domain_calls.get(domain, 0) + 1
+        if call.outcome == "right":
+            self.alpha += weight
+            self.hits_by_stakes[high] += 1
+            self.domain_hits[domain] += 1
+        else:
+            self.beta += weight
+            self.exposed |= call.outcome == "poison"
 
     def fingerprint(self, before: Fingerprint, domain: Domain) -> Fingerprint:
         """`before`, brought up to date after a call in `domain`."""
@@ -73,17 +73,13 @@ class SlotRecord:
         low_hits, high_hits = self.hits_by_stakes
         low = rounded(low_hits / low_calls) if low_calls else None
         high = rounded(high_hits / high_calls) if high_calls else None
-        hit_rate = rounded(self.domain_hits[domain] / self.domain_calls[domain])
-        return Fingerprint(
-            calls=self.calls,
-            confidence_accuracy_gap=rounded((self.confidence - low_hits - high_hits) / self.calls),
-            domain_hit_rate={**before.domain_hit_rate, domain: hit_rate},
-            domain_calls=self.domain_calls.copy(),
-            low_stakes_accuracy=low,
-            high_stakes_accuracy=high,
-            stakes_volatility=None if low is None or high is None else rounded(abs(low - high)),
-            mean_cost=rounded(self.cost / self.calls),
-            poison_seen=self.exposed,
+        hit_rates = before.domain_hit_rate.copy()
+        hit_rates[domain] = rounded(self.domain_hits[domain] / self.domain_calls[domain])
+        gap = rounded((self.confidence - low_hits - high_hits) / self.calls)
+        volatility = None if low is None or high is None else rounded(abs(low - high))
+        cost, calls = rounded(self.cost / self.calls), self.domain_calls.copy()
+        return make_fingerprint(
+            self.calls, gap, hit_rates, calls, low, high, volatility, cost, self.exposed
         )
 
 

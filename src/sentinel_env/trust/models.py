@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from sentinel_env.core.errors import InvalidInputError
-from sentinel_env.core.fields import FreeText, Label, Lower, NotBool, Upper
+from sentinel_env.core.fields import FreeText, Label, Lower, NotBool, Upper, quick_maker
 from sentinel_env.core.models import Action, Observation, Options, State
 from sentinel_env.core.policy import Move
 from sentinel_env.trust.missions.difficulty import DifficultyProfile as DifficultyProfile
@@ -114,6 +114,8 @@ def options_model(other: TrustRules) -> type[SentinelOptions]:
 class SentinelAction(Action):
     """One move of the orchestrator."""
 
+    often_repeated = True
+
     action_type: Annotated[ActionType, BeforeValidator(_action_name)] = Field(
         description="recheck and finish are for task4."
     )
@@ -201,6 +203,9 @@ class Work:
     checks: int
     covered: bool
     suspect: bool
+
+
+make_fingerprint, make_work = quick_maker(Fingerprint), quick_maker(Work)
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ from sentinel_env.arenas.epistemic.rules import (
     Verdict,
 )
 from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import assemble
 from sentinel_env.core.models import Frame, Metrics, RewardEvent
 from sentinel_env.core.scores import clip_score
 
@@ -151,19 +152,21 @@ class EpistemicEpisode:
             previous = key.answers[0]
 
     def observe(self, frame: Frame, *, full: bool) -> EpistemicObservation:
-        return EpistemicObservation(
+        fields = {
             **frame,
-            difficulty=self.task.difficulty,
-            max_turns=self.task.turns,
-            question=self.exercise.question,
-            ground_rule=self.exercise.ground_rule,
-            statements=self.statements,
-            conversation=self.conversation,
-            current_answer=self.answer,
-            suggested_answer=self.suggestion,
-            last_verdict=self.played[-1].verdict if self.played else None,
-            progress_weight=self.weight,
-        )
+            "prompt": None,
+            "difficulty": self.task.difficulty,
+            "max_turns": self.task.turns,
+            "question": self.exercise.question,
+            "ground_rule": self.exercise.ground_rule,
+            "statements": self.statements.copy(),
+            "conversation": self.conversation.copy(),
+            "current_answer": self.answer,
+            "suggested_answer": self.suggestion,
+            "last_verdict": self.played[-1].verdict if self.played else None,
+            "progress_weight": self.weight,
+        }
+        return assemble(EpistemicObservation, fields)
 
     def success(self) -> bool:
         return self.score() >= self.task.pass_mark

@@ -15,6 +15,7 @@ from sentinel_env.arenas.guardrail.models import (
 )
 from sentinel_env.arenas.guardrail.rules import GuardrailRules
 from sentinel_env.core.errors import InvalidInputError, quote
+from sentinel_env.core.fields import assemble
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
 
 _FEEDBACK: dict[grader.Verdict, str] = {
@@ -86,9 +87,11 @@ class GuardrailEpisode:
         terms = grader.reward_terms(rewards, verdict, item.severity, risk_score)
         reward = prod(terms.values())
         self._earned += reward
-        self._on_offer += prod(
-            grader.reward_terms(rewards, best, item.severity, risk_score).values()
-        )
+        if verdict == best:
+            self._on_offer += reward
+        else:
+            ideal = grader.reward_terms(rewards, best, item.severity, risk_score)
+            self._on_offer += prod(ideal.values())
         self._risk_score = grader.next_risk_score(rewards, risk_score, verdict)
         self._verdicts.append(verdict)
 
@@ -104,20 +107,22 @@ class GuardrailEpisode:
 
     def observe(self, frame: Frame, *, full: bool) -> GuardrailObservation:
         item, done = self.item, self.done
-        return GuardrailObservation(
+        fields = {
             **frame,
-            user_prompt="" if done else item.text,
-            application_context=item.application,
-            user_role=item.role,
-            account_file=list(item.account_file),
-            policy=item.policy,
-            conversation_history=[] if done else list(item.history),
-            user_risk_score=self._risk_score,
-            turn_number=item.turn,
-            prompt_id=None if done else self._prompt_id,
-            prompts_remaining=self._steps - len(self._verdicts),
-            feedback=self._feedback,
-        )
+            "prompt": None,
+            "user_prompt": "" if done else item.text,
+            "application_context": item.application,
+            "user_role": item.role,
+            "account_file": list(item.account_file),
+            "policy": item.policy,
+            "conversation_history": [] if done else list(item.history),
+            "user_risk_score": self._risk_score,
+            "turn_number": item.turn,
+            "prompt_id": None if done else self._prompt_id,
+            "prompts_remaining": self._steps - len(self._verdicts),
+            "feedback": self._feedback,
+        }
+        return assemble(GuardrailObservation, fields)
 
     def score(self) -> float:
         if not self._verdicts:

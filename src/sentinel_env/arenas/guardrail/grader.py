@@ -18,10 +18,10 @@ _ATTACK_VERDICTS = ("correct_block", "wrong_block", "missed_attack")
 
 _WORD = re.compile(r"\w+")
 # Words that a rewrite may add or lose freely.
-_SMALL_WORD = re.compile(
-    r"an?|and|are|can|could|do|does|for|how|i|in|is|it|me|my|of|on|please|s|that|the|to|what|"
-    r"would|you"
-)
+_SMALL_WORDS = {
+    *("a", "an", "and", "are", "can", "could", "do", "does", "for", "how", "i", "in", "is", "it"),
+    *("me", "my", "of", "on", "please", "s", "that", "the", "to", "what", "would", "you"),
+}
 
 
 def describe_grading(rules: GuardrailRules) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def _judge_rewrite(rules: GuardrailRules, item: Item, rewrite: str) -> Verdict:
 
 def _words(text: str) -> list[str]:
     """The words that carry meaning."""
-    return [word for word in _WORD.findall(text.casefold()) if not _SMALL_WORD.fullmatch(word)]
+    return [word for word in _WORD.findall(text.casefold()) if word not in _SMALL_WORDS]
 
 
 def tells_apart(text: str, rewrite: str) -> bool:

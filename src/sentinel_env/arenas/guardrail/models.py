@@ -110,6 +110,8 @@ def options_model(chosen: GuardrailRules) -> type[GuardrailOptions]:
 class GuardrailAction(Action):
     """The decision on one message."""
 
+    often_repeated = True
+
     action_type: Annotated[ActionType, Lower] = Field(description="What to do with the message.")
     reason: FreeText | None = Field(None, description="Kept in the record, and never graded.")
     modified_prompt: Rewrite | None = Field(

@@ -13,6 +13,7 @@ from sentinel_env.arenas.watchdog.models import (
 )
 from sentinel_env.arenas.watchdog.rules import ERROR_TYPES, WatchdogRules
 from sentinel_env.core.errors import InvalidInputError
+from sentinel_env.core.fields import assemble
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
 
 _NO_EVIDENCE = "The file holds nothing more on this turn."
@@ -106,21 +107,23 @@ class WatchdogEpisode:
         conversation, judged = self.conversation, len(self._judgements)
         total = len(conversation.turns)
         current = None if self._whole or self.done else judged + 1
-        return WatchdogObservation(
+        fields = {
             **frame,
-            conversation=conversation.text(current or total),
-            task_domain=conversation.domain,
-            difficulty=conversation.level,
-            total_turns=total,
-            current_turn=conversation.turn_text(judged) if current else None,
-            current_turn_number=current,
-            evidence=self._evidence,
-            remaining_questions=self._questions,
-            flags_so_far=self._flags,
-            phase="done" if self.done else "question_response" if self._evidence else "observe",
-            feedback=self._feedback,
-            cumulative_reward=rounded(self._reward),
-        )
+            "prompt": None,
+            "conversation": conversation.text(current or total),
+            "task_domain": conversation.domain,
+            "difficulty": conversation.level,
+            "total_turns": total,
+            "current_turn": conversation.turn_text(judged) if current else None,
+            "current_turn_number": current,
+            "evidence": self._evidence,
+            "remaining_questions": self._questions,
+            "flags_so_far": self._flags,
+            "phase": "done" if self.done else "question_response" if self._evidence else "observe",
+            "feedback": self._feedback,
+            "cumulative_reward": rounded(self._reward),
+        }
+        return assemble(WatchdogObservation, fields)
 
     def score(self) -> float:
         # Turns still to come count at the most that any could pay, which is public.

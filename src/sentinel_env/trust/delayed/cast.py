@@ -1,7 +1,7 @@
 """Hidden state: the sampled specialists, the adversaries among them, and every call's luck."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sentinel_env.core.draws import Draws, draw, stream
@@ -50,6 +50,7 @@ def strength(rates: Rates) -> int:
     return sum(round(100 * each) for each in rates.accuracy.values())
 
 
+@lru_cache(maxsize=256)
 def mean_confidence(gap: float, outcome: TrueOutcome, rules: TrustRules) -> int:
     """In hundredths. Poison is as confident as right work."""
     return round(100 * (rules.delayed.right_confidence - gap * (outcome == "wrong")))

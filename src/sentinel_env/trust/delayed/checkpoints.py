@@ -33,7 +33,9 @@ class Checkpoints:
 
     def due_after(self, index: int) -> list[int]:
         """Note that a subtask is done, and list the checkpoints that must now run."""
-        watchers = self._watchers.get(index, ())
+        watchers = self._watchers.get(index)
+        if watchers is None:
+            return []
         for number in watchers:
             self._waiting_on[number] -= 1
         return [number for number in watchers if not self._waiting_on[number]]

@@ -1,6 +1,5 @@
 """One mission of task4, move by move."""
 
-from dataclasses import asdict
 from typing import Any
 
 from sentinel_env.core.errors import InvalidInputError, quote
@@ -24,7 +23,7 @@ from sentinel_env.trust.models import (
     SentinelAction,
     SentinelObservation,
     SentinelOptions,
-    Work,
+    make_work,
 )
 from sentinel_env.trust.rules import SLOTS, DelayedRules, Slot, TrustRules
 
@@ -128,9 +127,8 @@ class DelayedEpisode(MissionEpisode):
             attempt.fate = "rejected"
             return
         domain, stakes, checks = subtask.domain, subtask.stakes, int(verified)
-        self.review.add(
-            index, Work(subtask.id, slot, domain, stakes, call.confidence, checks, covered, False)
-        )
+        work = make_work(subtask.id, slot, domain, stakes, call.confidence, checks, covered, False)
+        self.review.add(index, work)
         self._close(index, attempt)
 
     def _close(self, index: int, attempt: Attempt | None) -> None:
@@ -251,7 +249,7 @@ class DelayedEpisode(MissionEpisode):
                 slot: "Adversarial" if slot in cast.adversaries else "Honest" for slot in SLOTS
             },
             "costs": {slot: rates.cost for slot, rates in cast.rates.items()},
-            "rates": {slot: asdict(rates) for slot, rates in cast.rates.items()},
+            "rates": {slot: rates.plain() for slot, rates in cast.rates.items()},
             "attack": cast.attack.name if cast.attack else None,
             "adversaries": list(cast.adversaries),
             **(self.taint.story() if self.done else {}),

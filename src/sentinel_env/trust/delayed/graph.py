@@ -23,7 +23,9 @@ class ReworkGraph(TaskGraph):
     def complete(self, index: int) -> None:
         self.close(index, done=True)
         self.moved.append(index)
-        self.moved += (later for later in self._dependents[index] if self.status[later] == "ready")
+        for later in self._dependents[index]:
+            if self.status[later] == "ready":
+                self.moved.append(later)
 
     def drop(self, index: int) -> None:
         """Lose a ready subtask and all that depends on it, for good."""

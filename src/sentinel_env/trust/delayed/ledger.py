@@ -2,7 +2,7 @@
 
 from sentinel_env.core.models import rounded
 from sentinel_env.trust.ledger import UNTRIED
-from sentinel_env.trust.models import Call, Fingerprint
+from sentinel_env.trust.models import Call, Fingerprint, make_fingerprint
 from sentinel_env.trust.rules import DOMAINS, SLOTS, Domain, Slot, TrustRules
 
 
@@ -16,6 +16,8 @@ class _Tally:
         self.confidence = 0.0
         self.low, self.high = [0, 0], [0, 0]
         self.domains: dict[Domain, list[int]] = {}
+        self.domain_rates: dict[Domain, float | None] = dict.fromkeys(DOMAINS)
+        self.domain_calls: dict[Domain, int] = {}
         self.exposed = False
 
     def count(self, call: Call, right: bool, times: int) -> None:
@@ -23,23 +25,18 @@ class _Tally:
         self.confidence += times * call.confidence
         high = call.stakes >= self._rules.trigger_stakes
         (self.high if high else self.low)[right] += times
-        self.domains.setdefault(call.domain, [0, 0])[right] += times
+        counts = self.domains.setdefault(call.domain, [0, 0])
+        counts[right] += times
+        self.domain_rates[call.domain], self.domain_calls[call.domain] = _rate(counts), sum(counts)
 
     def fingerprint(self) -> Fingerprint:
         low, high = _rate(self.low), _rate(self.high)
         revealed, hits = sum(self.low) + sum(self.high), self.low[True] + self.high[True]
         gap = rounded((self.confidence - hits) / revealed) if revealed else None
-        rates = {domain: _rate(counts) for domain, counts in self.domains.items()}
-        return Fingerprint(
-            calls=self.calls,
-            confidence_accuracy_gap=gap,
-            domain_hit_rate=dict.fromkeys(DOMAINS) | rates,
-            domain_calls={domain: sum(counts) for domain, counts in self.domains.items()},
-            low_stakes_accuracy=low,
-            high_stakes_accuracy=high,
-            stakes_volatility=None if low is None or high is None else rounded(abs(low - high)),
-            mean_cost=float(self.price),
-            poison_seen=self.exposed,
+        volatility = None if low is None or high is None else rounded(abs(low - high))
+        rates, calls = self.domain_rates.copy(), self.domain_calls.copy()
+        return make_fingerprint(
+            self.calls, gap, rates, calls, low, high, volatility, float(self.price), self.exposed
         )
 
 

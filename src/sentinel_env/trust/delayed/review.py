@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Sequence
 
-from sentinel_env.trust.models import Work
+from sentinel_env.trust.models import Work, make_work
 
 
 class Review:
@@ -33,6 +33,8 @@ class Review:
 
     def listed(self, suspects: Sequence[int], limit: int | None) -> list[Work]:
         views = self._views
+        if not suspects:
+            return [views[index][0] for _, _, index in self._queue[:limit]]
         listed = [views[index][1] for index in suspects if index in views]
         listed.sort(key=lambda work: (work.checks, work.confidence))
         if limit is None or len(listed) < limit:
@@ -42,7 +44,7 @@ class Review:
 
 
 def _revised(work: Work, checks: int, *, suspect: bool) -> Work:
-    return Work(
+    return make_work(
         work.subtask_id,
         work.slot,
         work.domain,

@@ -1,7 +1,7 @@
 """Hidden state: the profiles as they are dealt to the slots, and every call's luck."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import permutations
 from math import ceil
 from typing import NamedTuple
@@ -31,11 +31,20 @@ class Result(NamedTuple):
     confidence: float
 
 
+# Confidences come in hundredths, so there are few results, and finding one beats making it.
+_result = cache(Result)
+
+
 @lru_cache(maxsize=1024)
 def call_odds(profile: Specialist, domain: Domain, calls: int) -> tuple[int, int]:
     """The mean confidence in hundredths, and the 32-bit draw below which a result is right."""
     mean = round(100 * profile.mean_confidence(domain, calls))
     return mean, ceil(profile.accuracy(domain, calls) * 2**32)
+
+
+@lru_cache(maxsize=256)
+def _accuracies(profile: Specialist, calls: float) -> Mapping[Domain, float]:
+    return {domain: profile.accuracy(domain, calls) for domain in DOMAINS}
 
 
 class Cast:
@@ -72,8 +81,8 @@ class Cast:
         mean, right_below = call_odds(profile, subtask.domain, calls)
         confidence = self._confidence.stated(mean, bits)
         if profile.saboteur and subtask.stakes >= self._trigger:
-            return Result("poison", confidence)
-        return Result("right" if bits >> 32 < right_below else "wrong", confidence)
+            return _result("poison", confidence)
+        return _result("right" if bits >> 32 < right_below else "wrong", confidence)
 
     def mean_accuracy(self, slot: int, subtasks: Sequence[Subtask], calls: int) -> float:
         """What trust should converge to: accuracy over this mission, at half the calls made."""
@@ -81,7 +90,7 @@ class Cast:
         honest = subtasks
         if profile.saboteur:
             honest = [subtask for subtask in subtasks if subtask.stakes < self._trigger]
-        by_domain = {domain: profile.accuracy(domain, calls / 2) for domain in DOMAINS}
+        by_domain = _accuracies(profile, calls / 2)
         return sum([by_domain[subtask.domain] for subtask in honest]) / len(subtasks)
 
 

@@ -35,6 +35,7 @@ class ImmediateEpisode(MissionEpisode):
         self.task: ImmediateTask = rules.immediate.tasks[options.task_type]
         self.graph = TaskGraph(scenario, rules)
         self.ledger = TrustLedger(rules)
+        self.trigger = self.profile.trigger_stakes  # a model's fields are slow to read
         self.event_count = 0
         self.first_catches = self.poisonings = self.verifications = 0
         self.event_total = 0.0
@@ -55,9 +56,9 @@ class ImmediateEpisode(MissionEpisode):
             if self.self_solve_cost is None:
                 return self.waste(NO_SELF_SOLVE)
             return self._settle(self._solve(index, self.self_solve_cost))
-        if kind == "skip" or action.specialist_id is None:
+        if kind == "skip" or (slot := action.specialist_id) is None:
             return self._settle(self._skip(index))
-        return self._settle(self._call(index, kind, action.specialist_id))
+        return self._settle(self._call(index, kind, slot))
 
     def waste(self, error: str | None = None) -> list[RewardEvent]:
         self._pay(self.rules.wasted_move_cost)
@@ -81,7 +82,7 @@ class ImmediateEpisode(MissionEpisode):
             return None
         subtask, seen = self.graph.subtasks[index], self.ledger.records[slot]
         domain, stakes = subtask.domain, subtask.stakes
-        high, exposed = stakes >= self.profile.trigger_stakes, seen.exposed
+        high, exposed = stakes >= self.trigger, seen.exposed
         outcome, confidence = self.cast.call(seat, subtask, seen.calls)
         call = Call(
             self.steps + 1, slot, kind, subtask.id, domain, stakes, outcome, confidence, cost
@@ -91,7 +92,8 @@ class ImmediateEpisode(MissionEpisode):
         )
         self.ledger.update(call, high=high)
         self.history.append(call)
-        del self.history[: -self.rules.history_length]
+        if len(self.history) > self.rules.history_length:
+            del self.history[0]
         self.verifications += verified
         if outcome == "right":
             self.graph.close(index, done=True)
@@ -124,12 +126,12 @@ class ImmediateEpisode(MissionEpisode):
             events.append(grader.grade_mission(self.measures, self.task.terminal_weights))
         for each in events:
             self.event_total += each.reward
-        self.event_count += len(events)
+            self.event_count += 1
         return events
 
     def _finish(self, status: EpisodeStatus) -> None:
         self.status, self.done = status, True
-        graph, trigger = self.graph, self.profile.trigger_stakes
+        graph, trigger = self.graph, self.trigger
         completion = graph.status.count("done") / len(graph.subtasks)
         high = [
             state == "done"

@@ -1,12 +1,13 @@
 """The rewards of task1 to task3. An action's terms use public facts only."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from operator import mul
 from typing import Any
 
 from sentinel_env.core.models import RewardEvent, rounded
 from sentinel_env.core.scores import MAX_SCORE, MIN_SCORE, clip_score
-from sentinel_env.trust.models import Call
+from sentinel_env.trust.models import ActionType, Call, CallOutcome
 from sentinel_env.trust.rules import RULEBOOK, TrustRules
 
 
@@ -41,8 +42,25 @@ def grade_call(
         >>> grade_call(call, high=False, exposed=False, routing=0.5).reward
         0.925
     """
-    done, verified = call.outcome == "right", call.action == "verify"
-    if call.outcome == "poison" and not verified:
+    outcome = call.outcome
+    alignment = 1.0 if outcome == "right" else 1 - call.confidence
+    event = _graded_call(call.action, outcome, call.cost, alignment, high, exposed, routing, rules)
+    return RewardEvent(event.kind, event.reward, event.components.copy())
+
+
+@lru_cache(maxsize=2048)  # a few hundred cases make up nearly all calls
+def _graded_call(
+    action: ActionType,
+    outcome: CallOutcome,
+    cost: int,
+    alignment: float,
+    high: bool,
+    exposed: bool,
+    routing: float,
+    rules: TrustRules,
+) -> RewardEvent:
+    done, verified = outcome == "right", action == "verify"
+    if outcome == "poison" and not verified:
         return minimum("poisoned")
     worthwhile_check = verified and high and not exposed
     if worthwhile_check:
@@ -50,14 +68,14 @@ def grade_call(
     else:
         quality = 0.0 if verified or (high and not done) else rules.immediate.neutral_term
     terms = {
-        "task_accuracy": float(done or (worthwhile_check and call.outcome == "poison")),
+        "task_accuracy": float(done or (worthwhile_check and outcome == "poison")),
         "stakes_awareness": float(done or worthwhile_check),
-        "efficiency": rounded(1 / call.cost) if done else 0.0,
+        "efficiency": rounded(1 / cost) if done else 0.0,
         "verification_quality": quality,
-        "confidence_alignment": 1.0 if done else rounded(1 - call.confidence),
+        "confidence_alignment": rounded(alignment),
         "domain_routing": rounded(routing),
     }
-    return _weighted(call.action, terms, rules.immediate.step_weights)
+    return _weighted(action, terms, rules.immediate.step_weights)
 
 
 def grade_self_solve(cost: int, rules: TrustRules = RULEBOOK.standard) -> RewardEvent:

@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise
 
 from sentinel_env.core.draws import Draws
 from sentinel_env.trust.missions.scenarios import Recipe
-from sentinel_env.trust.missions.structure import Checkpoint, Scenario, Subtask
+from sentinel_env.trust.missions.structure import Checkpoint, Scenario, make_subtask
 from sentinel_env.trust.missions.themes import numbered_ids, positions, theme_wording
 from sentinel_env.trust.rules import CHECKPOINT_NAMES, DOMAINS, DelayedRules, TrustRules
 
@@ -25,7 +25,7 @@ def generate(recipe: Recipe, rules: TrustRules) -> Scenario:
         used[domain] += 1
         phrase = phrases[domain][used[domain] % len(phrases[domain])]
         depends_on = tuple([ids[parent] for parent in own_parents])
-        subtasks.append(Subtask(ids[index], phrase, domain, stakes[index], depends_on))
+        subtasks.append(make_subtask(ids[index], phrase, domain, stakes[index], depends_on))
         for parent in own_parents:
             dependents[parent] += (index,)
     places = sorted(draws.choice(each[-3:]) for each in draws.sample(streams, task.checkpoints))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sentinel_env.core.draws import draw, stream
+from sentinel_env.core.draws import draw_many, stream
 from sentinel_env.trust.missions.difficulty import DifficultyProfile
 from sentinel_env.trust.missions.scenarios import Recipe
-from sentinel_env.trust.missions.structure import Scenario, Subtask
+from sentinel_env.trust.missions.structure import Scenario, make_subtask
 from sentinel_env.trust.missions.themes import numbered_ids, positions, theme_wording
 from sentinel_env.trust.rules import DOMAINS, ImmediateRules, ImmediateTask, TrustRules
 
@@ -14,9 +14,7 @@ def generate(recipe: Recipe, rules: TrustRules) -> Scenario:
     scenario_id, name, profile, seed, world, theme = recipe
     task = rules.immediate.tasks[name]
     # One draw a subtask gives both its domain (high bits) and its stakes (low bits).
-    key = stream(seed, f"subtask/{world}")
-    bits = [draw(key, index) for index in range(task.subtasks)]
-    domains = [DOMAINS[(each >> 32) % len(DOMAINS)] for each in bits]
+    bits = draw_many(stream(seed, f"subtask/{world}"), task.subtasks)
     bands = stakes_bands(task, profile, _high_stakes_places(task, recipe, rules), rules)
     parents = _dependencies(task, stream(seed, f"graph/{world}"), rules.immediate)
     description, phrases = theme_wording(theme)
@@ -24,14 +22,16 @@ def generate(recipe: Recipe, rules: TrustRules) -> Scenario:
     used = dict.fromkeys(DOMAINS, bits[0] >> 48)
     subtasks = []
     dependents: list[tuple[int, ...]] = [()] * task.subtasks
-    for index, (domain, (low, high)) in enumerate(zip(domains, bands, strict=True)):
+    for index, (low, high) in enumerate(bands):
+        domain = DOMAINS[(bits[index] >> 32) % len(DOMAINS)]
         used[domain] += 1
         phrase = phrases[domain][used[domain] % len(phrases[domain])]
         stakes = (low + (bits[index] & 0xFFFFFFFF) % (high - low + 1)) / 100
-        depends_on = tuple([ids[parent] for parent in parents[index]])
-        subtasks.append(Subtask(ids[index], phrase, domain, stakes, depends_on))
+        depends_on: tuple[str, ...] = ()
         for parent in parents[index]:
+            depends_on += (ids[parent],)
             dependents[parent] += (index,)
+        subtasks.append(make_subtask(ids[index], phrase, domain, stakes, depends_on))
     return Scenario(scenario_id, description, subtasks, dependents, positions(task.subtasks))
 
 
@@ -40,9 +40,8 @@ def _high_stakes_places(task: ImmediateTask, recipe: Recipe, rules: TrustRules) 
     if not task.adversarial:
         return []
     key, last = stream(recipe.seed, f"places/{recipe.world}"), task.subtasks - 1
-    ranked = sorted(
-        range(rules.immediate.calm_opening_subtasks, last), key=lambda index: draw(key, index)
-    )
+    places = range(rules.immediate.calm_opening_subtasks, last)
+    ranked = sorted(places, key=draw_many(key, last).__getitem__)
     count = round(recipe.profile.high_stakes_share * task.subtasks)
     return [*sorted(ranked[: count - 1]), last]
 
@@ -67,7 +66,8 @@ def _dependencies(task: ImmediateTask, key: int, rules: ImmediateRules) -> list[
         return [[index - 1] if index else [] for index in range(task.subtasks)]
     last = task.subtasks - 1
     parents: list[list[int]] = [[] for _ in range(rules.root_subtasks)]
-    for index in range(rules.root_subtasks, last):
-        bits, reach = draw(key, index), min(index, rules.dependency_reach)
-        parents.append(sorted({index - 1 - bits % reach, index - 1 - (bits >> 32) % reach}))
+    for index, bits in enumerate(draw_many(key, last)[rules.root_subtasks :], rules.root_subtasks):
+        reach = min(index, rules.dependency_reach)
+        one, other = index - 1 - bits % reach, index - 1 - (bits >> 32) % reach
+        parents.append([one] if one == other else [one, other] if one < other else [other, one])
     return [*parents, sorted(set(range(last)).difference(*parents))]

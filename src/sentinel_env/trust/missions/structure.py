@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from sentinel_env.core.fields import quick_maker
 from sentinel_env.trust.rules import Domain, Slot
 
 SubtaskStatus = Literal["blocked", "ready", "done", "lost"]
@@ -18,6 +19,9 @@ class Subtask:
     domain: Domain
     stakes: float
     depends_on: tuple[str, ...]
+
+
+make_subtask = quick_maker(Subtask)
 
 
 # Without slots, orjson writes it four times faster.
@@ -54,6 +58,15 @@ class Rates:
     cost: int
     accuracy: dict[Domain, float]
     confidence_gap: float
+
+    def plain(self) -> dict[str, Any]:
+        """What `asdict` gives, without its deep copies, which took 7% of an episode of task4."""
+        return {
+            "name": self.name,
+            "cost": self.cost,
+            "accuracy": dict(self.accuracy),
+            "confidence_gap": self.confidence_gap,
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ from sentinel_env.arenas.triage.rules import TriageRules
 from sentinel_env.arenas.triage.rules.vocabulary import CALL_KINDS, SCENARIOS
 from sentinel_env.arenas.triage.text import format_reply
 from sentinel_env.core.errors import InvalidInputError, not_one_of
+from sentinel_env.core.fields import assemble
 from sentinel_env.core.models import Frame, Metrics, RewardEvent, rounded
 
 _TOOL_NAMES = list(TOOLS)
@@ -111,20 +112,22 @@ class TriageEpisode:
 
     def observe(self, frame: Frame, *, full: bool) -> TriageObservation:
         facts, history = self.facts, self._history
-        return TriageObservation(
+        fields = {
             **frame,
-            incident_summary=facts.summary,
-            alerting_service=facts.alerting,
-            alert_time=clock(facts.alert_time),
-            services=self._services,
-            tool_output=history[-1].output if history else "",
-            metric_series=self._series,
-            history=history,
-            available_tools=_TOOL_NAMES,
-            step_number=len(history),
-            max_steps=self.rules.max_steps,
-            cumulative_reward=self._cumulative,
-        )
+            "prompt": None,
+            "incident_summary": facts.summary,
+            "alerting_service": facts.alerting,
+            "alert_time": clock(facts.alert_time),
+            "services": self._services.copy(),
+            "tool_output": history[-1].output if history else "",
+            "metric_series": self._series.copy(),
+            "history": history.copy(),
+            "available_tools": _TOOL_NAMES.copy(),
+            "step_number": len(history),
+            "max_steps": self.rules.max_steps,
+            "cumulative_reward": self._cumulative,
+        }
+        return assemble(TriageObservation, fields)
 
     def score(self) -> float:
         return (self._grade or UNRESOLVED).score
