@@ -12,9 +12,9 @@ from sentinel_env.core.play import play
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from support.redis_server import running_redis
-from support.servers import free_port, running, running_server
+from support.servers import clean_environment, free_port, running, running_server
 
-__all__ = ["free_port", "running", "running_redis", "running_server"]
+__all__ = ["clean_environment", "free_port", "running", "running_redis", "running_server"]
 
 
 def scripted_episodes(count: int) -> list[EpisodeRecord]:

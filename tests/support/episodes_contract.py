@@ -5,14 +5,9 @@ from itertools import takewhile
 
 from websockets.sync.client import connect
 
-from support.playing import SKIP, ask, events, refusal, solo, start
+from support.playing import SKIP, ask, chain, events, refusal, solo, start
 
-SHORT = {
-    "mission": {
-        "name": "one",
-        "subtasks": [{"id": 1, "description": "x", "domain": "PLAN", "stakes": 0.1}],
-    }
-}
+SHORT = {"mission": chain(1)}
 
 
 @contextmanager
@@ -141,6 +136,13 @@ class EpisodesContract:
         ]
         assert resumed(4, episode=2, step=1)[3] == ("episode", 20, 17)
         assert resumed(2, episode=1, step=5) == [("episode", 20, 19), "20:0"]
+
+    def test_a_socket_never_uses_a_number_twice_even_if_its_session_was_lost(self, pair):
+        with player(pair[0]) as (socket, session):
+            play_on(socket, 2)
+            pair[1].delete("/session", params=session)
+            assert ask(socket, "reset")["data"]["info"]["episode"] == 3
+            assert pair[1].get("/episode", params=session | {"episode": 1}).status_code == 410
 
     def test_a_session_from_a_reset_has_one_episode(self, pair):
         listed = pair[1].get("/episodes", params=start(pair[0])).json()

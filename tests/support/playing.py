@@ -13,6 +13,13 @@ DELEGATE = {"action_type": "delegate", "specialist_id": "S2"}
 SKIP = {"action_type": "skip"}
 
 
+def chain(size):
+    """An inline mission of this many subtasks, each of which needs the one before."""
+    subtask = {"description": "x", "domain": "PLAN", "stakes": 0.1}
+    subtasks = [{"id": n, **subtask, "depends_on": [n - 1] if n else []} for n in range(size)]
+    return {"name": "chain", "subtasks": subtasks}
+
+
 def solo(env="trust", **options):
     """The default policy's episode, played in process."""
     spec = get_spec(env) if isinstance(env, str) else env

@@ -6,7 +6,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.sync.client import connect
 
-from support.playing import DELEGATE, SKIP, ask, events, refusal, solo, start, step_all
+from support.playing import DELEGATE, SKIP, ask, chain, events, refusal, solo, start, step_all
+
+SMALL_STORE = 2**16
+
+
+def fill_with_large_missions(http):
+    """Reset with 1,000 subtasks until that is refused. Gives the sessions, and the refusal."""
+    sessions = []
+    while (reply := http.post("/reset", json={"mission": chain(1000)})).is_success:
+        sessions.append({"session_id": reply.json()["session_id"]})
+        assert len(sessions) < 100
+    assert sessions
+    assert refusal(reply)[:2] == (503, "capacity_reached")
+    return sessions, reply
 
 
 class StoreContract:
@@ -155,6 +168,55 @@ class StoreContract:
         assert (first.status_code, first.content) == (200, again.content)
         other = pair[0].post("/step", params=session, json=body | {"text": f"{text}\nAction: skip"})
         assert refusal(other)[:2] == (409, "stale_step")
+
+    def test_a_client_that_never_deletes_is_never_refused_and_reads_each_record(self, launch):
+        settings = {"session_protect_seconds": 0, "session_grace_seconds": 60}
+        with launch(store_max_bytes=SMALL_STORE, session_max_active=5, **settings) as server:
+            http, played = server.http, []
+            for _ in range(12):
+                played.append(start(http, mission=chain(1)))
+                step_all(http, played[-1], [SKIP])
+                start(http)
+            assert all(http.get("/episode", params=each).is_success for each in played)
+
+    def test_finished_episodes_make_room_once_their_grace_is_over(self, launch):
+        with launch(store_max_bytes=SMALL_STORE, session_grace_seconds=0) as server:
+            http, played = server.http, []
+            running = start(http)
+            for _ in range(20):
+                played.append(start(http, task_type="task4", mission=chain(50)))
+                step_all(http, played[-1], [{"action_type": "finish"}])
+            assert refusal(http.get("/episode", params=played[0]))[:2] == (410, "session_evicted")
+            assert http.get("/episode", params=played[-1]).is_success
+            assert step_all(http, running, [SKIP])
+
+    def test_large_requests_are_refused_first_and_evict_nobody_in_use(self, launch):
+        with launch(store_max_bytes=2**20) as server:
+            http = server.http
+            fresh, finished = start(http), start(http, mission=chain(1))
+            step_all(http, finished, [SKIP])
+            large, refused = fill_with_large_missions(http)
+            assert refused.headers["Retry-After"] == "1"
+            assert step_all(http, fresh, [SKIP])
+            assert step_all(http, start(http), [SKIP])
+            assert http.get("/episode", params=finished).is_success
+            assert all(http.delete("/session", params=each).is_success for each in large)
+            assert start(http, mission=chain(1000))
+
+    def test_a_session_is_charged_for_its_moves(self, launch):
+        with launch(store_max_bytes=SMALL_STORE) as server:
+            http = server.http
+            small, hoarder = start(http), start(http, mission=chain(1) | {"budget": 10_000})
+            note = {"text": "\N{SNOWMAN}" * 256}
+            kept = 0
+            while (reply := http.post("/step", params=hoarder, json=note)).is_success:
+                assert (kept := kept + 1) * 768 < SMALL_STORE
+            assert refusal(reply)[:2] == (503, "capacity_reached")
+            assert http.get("/state", params=hoarder).json()["step_count"] == kept > 40
+            assert step_all(http, small, [SKIP])
+            http.delete("/session", params=small)
+            too_large = http.post("/reset", json={"mission": chain(1000)})
+            assert refusal(too_large)[:2] == (413, "too_large")
 
     def test_many_resets_of_one_run_are_all_counted(self, pair):
         run = {"task_type": "task2", "split": "test", "run_id": "crowd"}

@@ -1,7 +1,6 @@
 """The routes that describe an environment and the server."""
 
 from collections.abc import Awaitable, Callable
-from functools import cache
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -13,6 +12,7 @@ from sentinel_env.core.version import __version__
 from sentinel_env.server import metrics
 from sentinel_env.server.http import summarise
 from sentinel_env.server.openapi import reset_request
+from sentinel_env.server.pacing import briefly_off_loop, once_off_loop
 from sentinel_env.server.service import EnvService
 from sentinel_env.server.wire import TierQuery, encode, json_response
 
@@ -39,7 +39,7 @@ def about_routes(service: EnvService) -> APIRouter:
             }
         )
 
-    @cache
+    @once_off_loop
     def schemas() -> bytes:
         models = {
             "action": spec.action_model,
@@ -52,7 +52,7 @@ def about_routes(service: EnvService) -> APIRouter:
     @router.get("/schema")
     async def schema() -> Response:
         """JSON Schemas of the action, the observation, the state and reset's options."""
-        return json_response(schemas())
+        return json_response(await schemas())
 
     @router.get("/tasks")
     async def tasks(tier: TierQuery = 0) -> Response:
@@ -76,9 +76,10 @@ def about_routes(service: EnvService) -> APIRouter:
     @router.get("/api")
     async def api(request: Request) -> Response:
         """Every route, with what it does."""
+        document = await briefly_off_loop(request.app.openapi)
         routes = {
             f"{method.upper()} {path}": operation.get("description", operation["summary"])
-            for path, operations in request.app.openapi()["paths"].items()
+            for path, operations in document["paths"].items()
             for method, operation in operations.items()
         }
         others = {"GET /docs": "The OpenAPI page.", "WEBSOCKET /ws": "OpenEnv's protocol."}
@@ -91,11 +92,11 @@ def about_routes(service: EnvService) -> APIRouter:
         listed = [
             {
                 "name": name,
-                "description": get_spec(name).description,
+                "description": description,
                 "path": f"/envs/{name}",
                 "href": f"../{name}/" if mounted else f"envs/{name}/",
             }
-            for name in environment_names()
+            for name, description in (await briefly_off_loop(_descriptions)).items()
         ]
         return json_response({"default": get_spec(service.settings.env).name, "envs": listed})
 
@@ -108,6 +109,11 @@ def about_routes(service: EnvService) -> APIRouter:
     for name, page in spec.pages.items():
         _add_page(router, name, page)
     return router
+
+
+def _descriptions() -> dict[str, str]:
+    """The first call imports every environment."""
+    return {name: get_spec(name).description for name in environment_names()}
 
 
 def _add_page(router: APIRouter, name: str, page: Page) -> None:

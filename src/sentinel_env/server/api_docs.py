@@ -1,8 +1,11 @@
-"""/docs: Swagger UI, from an installed package, so that it needs no other host."""
+"""/openapi.json, and /docs: Swagger UI from an installed package, so it needs no other host."""
 
 from fastapi import FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from starlette.staticfiles import StaticFiles
+
+from sentinel_env.server.pacing import briefly_off_loop
+from sentinel_env.server.wire import json_response
 
 _ASSETS = "docs-assets"
 
@@ -19,5 +22,9 @@ def add_api_docs(app: FastAPI) -> None:
             swagger_favicon_url="static/favicon.svg",
         )
 
+    async def document(_: Request) -> Response:
+        return json_response(await briefly_off_loop(app.openapi))
+
+    app.add_route("/openapi.json", document, include_in_schema=False)
     app.add_route("/docs", page, include_in_schema=False)
     app.mount(f"/{_ASSETS}", StaticFiles(packages=[("fastapi_offline", "static")]))

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import cache, partial
+from functools import partial
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
@@ -23,6 +23,7 @@ from sentinel_env.server.guard import Guard
 from sentinel_env.server.http import StepShortcut, episode_routes
 from sentinel_env.server.mcp_http import mcp_routes
 from sentinel_env.server.openapi import complete_openapi
+from sentinel_env.server.pacing import once_off_loop
 from sentinel_env.server.progress import progress_routes
 from sentinel_env.server.proxying import PathPrefix, RelativeRedirects
 from sentinel_env.server.reviews import review_routes
@@ -62,22 +63,18 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     sockets = ConnectionLimit("open sockets", settings.session_max_active, metrics.SOCKETS)
     watchers = ConnectionLimit("watchers", settings.max_watchers, metrics.WATCHERS)
 
+    app, sites = _service_app(root, sockets, watchers), {"/step": root}
+
     # The other environments are imported and routed on first use, which keeps start-up short.
-    @cache
-    def service(name: str) -> EnvService:
-        return root if name == root.spec.name else EnvService(get_spec(name), store)
-
-    @cache
     def service_app(name: str) -> FastAPI:
-        return _service_app(service(name), sockets, watchers)
+        service = root if name == root.spec.name else EnvService(get_spec(name), store)
+        sites[f"/envs/{name}/step"] = service
+        return _service_app(service, sockets, watchers)
 
-    app = _service_app(root, sockets, watchers)
-    services: dict[str, Callable[[], EnvService]] = {"": partial(service, root.spec.name)}
     for name in environment_names():
         app.mount(f"/envs/{name}", _deferred(partial(service_app, name)))
-        services[f"/envs/{name}"] = partial(service, name)
     app.add_middleware(RelativeRedirects)
-    app.add_middleware(StepShortcut, services=services)
+    app.add_middleware(StepShortcut, sites=sites)
     app.add_middleware(Guard, settings=settings)
     if settings.path_prefix:
         app.add_middleware(PathPrefix, prefix=settings.path_prefix)
@@ -102,8 +99,10 @@ def _open_store(settings: Settings) -> SessionStore:
 
 
 def _deferred(build: Callable[[], ASGIApp]) -> ASGIApp:
+    built = once_off_loop(build)
+
     async def call(scope: Scope, receive: Receive, send: Send) -> None:
-        await build()(scope, receive, send)
+        await (await built())(scope, receive, send)
 
     return call
 
@@ -121,11 +120,9 @@ def _service_app(
         description=service.spec.description,
         version=__version__,
         lifespan=lifespan,
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,
         # Relative to the document, so that it holds behind any proxy.
         servers=[{"url": "."}],
-        root_path_in_servers=False,
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={
             SentinelError: _on_refusal,

@@ -1,6 +1,6 @@
 """Playing over HTTP: /reset, /step and the routes that read a session."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
@@ -51,18 +51,20 @@ async def handle_step(service: EnvService, scope: Scope, receive: Receive) -> by
 
 
 class StepShortcut:
-    """Answers POST /step ahead of the router, whose work costs more than a step does."""
+    """Answers POST /step ahead of the router, whose work costs more than a step does.
 
-    def __init__(self, app: ASGIApp, services: dict[str, Callable[[], EnvService]]) -> None:
-        self._app = app
-        self._sites = {f"{prefix}/step": service for prefix, service in services.items()}
+    `sites` maps paths to services, and gains each environment as it is loaded.
+    """
+
+    def __init__(self, app: ASGIApp, sites: Mapping[str, EnvService]) -> None:
+        self._app, self._sites = app, sites
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         service = self._sites.get(route_path(scope)) if scope.get("method") == "POST" else None
         if service is None:
             return await self._app(scope, receive, send)
         try:
-            body = await handle_step(service(), scope, receive)
+            body = await handle_step(service, scope, receive)
         except SentinelError as error:
             return await error_response(error)(scope, receive, send)
         headers = [_JSON_TYPE, (b"content-length", b"%d" % len(body))]

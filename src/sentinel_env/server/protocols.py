@@ -5,7 +5,9 @@ An application cannot do it: a connection that it closes stays open until all ha
 
 import asyncio
 from functools import cache
+from typing import Any
 
+from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from sentinel_env.server.one_write import OneWriteProtocol
@@ -13,6 +15,8 @@ from sentinel_env.server.settings import Settings, load_settings
 
 # What all of a worker's slow readers may hold together, in replies that are yet to be sent.
 MAX_UNSENT_BYTES = 2**27
+# The requests that one connection may send ahead of their replies.
+MAX_PIPELINED = 1000
 
 
 @cache
@@ -72,7 +76,25 @@ class _DropsStalledReaders(asyncio.Protocol):
 
 
 class HttpProtocol(_DropsStalledReaders, OneWriteProtocol):
-    pass
+    _answering: RequestResponseCycle | None = None
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def on_headers_complete(self) -> None:
+        # uvicorn reads on after each reply, however many requests are already waiting.
+        if len(self.pipeline) < MAX_PIPELINED:
+            super().on_headers_complete()
+        else:
+            self.transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        # uvicorn tells only the last of several pipelined requests.
+        if self._answering and not self._answering.response_complete:
+            self._answering.disconnected = True
+            self._answering.message_event.set()
+        super().connection_lost(exc)
 
 
 class SocketProtocol(_DropsStalledReaders, WebSocketsSansIOProtocol):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 import orjson
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, quote
@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 _LONG_EPISODE = 500
 _MANY_OPTIONS = 64
+# About the size of one move, or of one item in a list of options.
+_ITEM_BYTES = 100
 _LOG = logging.getLogger(__name__)
 
 
@@ -58,28 +60,35 @@ class EnvService:
         kind = spec.curriculum
         self.curricula = Curricula(f"curricula:{spec.name}", kind, store) if kind else None
         self.climbs = Curricula(f"climbs:{spec.name}", TierCurriculum, store)
+        self._started_tasks: set[str] = set()
         self._steps = metrics.STEPS.labels(spec.name)
 
-    async def reset(self, fields: dict[str, Any], session_id: str | None = None) -> dict[str, Any]:
-        """Start an episode, in a new session or in place of the one in `session_id`."""
+    async def reset(
+        self, fields: dict[str, Any], session_id: str | None = None, number: int = 1
+    ) -> dict[str, Any]:
+        """Start an episode, in a new session or in place of the one in `session_id`.
+
+        It is episode `number` if the store does not hold that session.
+        """
         own = {name: fields.pop(name) for name in _SESSION_OPTIONS if name in fields}
-        asked, slow = validate(SessionOptions, own), self._is_slow_to_start(fields)
-        options = await _run(lambda: self.spec.parse_options(fields), slow=slow)
+        asked, bulk = validate(SessionOptions, own), _bulk({**self.spec.default_options, **fields})
+        options = await _run(lambda: self.spec.parse_options(fields), bulk)
         curriculum_key = row = row_token = None
         if options.adaptive and (curricula := self._curricula_for(options)):
             key = curricula.key(asked.curriculum_id)
             if shaped := (await curricula.load(key)).shape(options):
                 options, curriculum_key = options.model_copy(update=shaped), key
         env = Environment(self.spec)
-        await _run(lambda: env.begin(options), slow=slow)
+        # A tier takes milliseconds to generate, and a task's first episode may load its tables.
+        quick = not options.tier and options.task_type in self._started_tasks
+        await _run(lambda: env.begin(options), bulk or int(not quick))
+        self._started_tasks.add(options.task_type)
         if asked.run_id and self.scoreboard.is_ranked(options):
             row = self.scoreboard.key(asked.run_id, options)
             row_token = await self.scoreboard.enter(row, options, asked.agent_name)
         ticket = Ticket(curriculum_key, row, row_token, asked.agent_name)
-        session = Session(session_id or new_token(), env, ticket)
-        head, envelope = await _run(
-            lambda: (self.store.head_of(session), session.envelope()), slow=slow
-        )
+        session = Session(session_id or new_token(), env, ticket, number=number)
+        head, envelope = await _run(lambda: (self.store.head_of(session), session.envelope()), bulk)
         await self.store.add(session, head)
         envelope["info"]["episode"] = session.number
         await self.scoreboard.count(ticket)
@@ -87,12 +96,6 @@ class EnvService:
         if asked.run_id:
             envelope["info"]["ranked"] = row is not None
         return envelope
-
-    def _is_slow_to_start(self, fields: dict[str, Any]) -> bool:
-        """Tiers, and options with a structure such as a mission, take milliseconds."""
-        if fields.get("tier") or len(fields) > _MANY_OPTIONS or self.spec.default_options:
-            return True
-        return any(isinstance(value, dict | list) for value in fields.values())
 
     def _curricula_for(self, options: Options) -> Curricula | None:
         return self.climbs if options.tier else self.curricula
@@ -131,14 +134,16 @@ class EnvService:
     async def record(self, session_id: object, episode: int | None = None) -> EpisodeRecord:
         """The record of a finished episode."""
         env: AnyEnvironment = (await self.session(session_id, episode)).env
-        return await _run(env.record, slow=env.done and len(env.moves) > _LONG_EPISODE)
+        is_long = env.done and len(env.moves) > _LONG_EPISODE
+        return await _run(env.record, _ITEM_BYTES * len(env.moves) if is_long else 0)
 
     async def reward_report(self, session_id: object, episode: int | None = None) -> bytes:
         """Every graded event so far, as JSON. A replay makes it, so sessions stay small."""
         stored = await self.store.look(self.spec, checked_id(session_id), episode, "read")
-        twin, events = await self.store.at_start(self.spec, stored), bytearray()
-        async for _ in self.store.replay(twin, stored, stored.steps):
-            events += encode(twin.env.graded_events())[1:-1] + b","
+        async with self.store.turn_to_read(stored):
+            twin, events = await self.store.at_start(self.spec, stored), bytearray()
+            async for _ in self.store.replay(twin, stored, stored.steps):
+                events += encode(twin.env.graded_events())[1:-1] + b","
         score = twin.env.result().info["score"]
         listed = orjson.Fragment(b"[%b]" % bytes(events[:-1]))
         return encode({"score": score, "done": twin.env.done, "events": listed})
@@ -158,8 +163,19 @@ class EnvService:
             await self.store.remove(session.id, earlier=False)
 
 
-async def _run(work: Callable[[], T], *, slow: bool) -> T:
-    return await briefly_off_loop(work) if slow else work()
+def _bulk(options: dict[str, Any]) -> int:
+    """Roughly the bytes in options that have a structure, such as a mission. 0 for plain ones."""
+    parts = [value for value in options.values() if isinstance(value, dict | list | BaseModel)]
+    if not parts and len(options) <= _MANY_OPTIONS:
+        return 0
+    inner = (value for part in parts if isinstance(part, dict) for value in part.values())
+    lists = (value for value in inner if isinstance(value, list))
+    return _ITEM_BYTES * (len(options) + sum(map(len, lists)))
+
+
+async def _run(work: Callable[[], T], size: int) -> T:
+    """Work of size 0 is done at once, and any other on a thread."""
+    return await briefly_off_loop(work, size=size) if size else work()
 
 
 def checked_id(session_id: object) -> str:

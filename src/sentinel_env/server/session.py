@@ -9,9 +9,7 @@ import orjson
 from sentinel_env.core.environment import AnyEnvironment, Reply
 from sentinel_env.core.fields import clip_text, validate
 from sentinel_env.core.models import State, rounded
-
-# The slowest reply of this length is read in about 2 ms.
-_LONG_REPLY = 32_768
+from sentinel_env.server.settings import LONG_TEXT
 
 
 def new_token() -> str:
@@ -19,7 +17,7 @@ def new_token() -> str:
 
 
 def is_long_reply(action: dict[str, Any]) -> bool:
-    return "text" in action and isinstance(text := action["text"], str) and len(text) > _LONG_REPLY
+    return "text" in action and isinstance(text := action["text"], str) and len(text) > LONG_TEXT
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,8 @@ from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.registry import DEFAULT_ENV
 
 MAX_BODY_BYTES = 2**20
+# The slowest body or reply of this length is read in about 2 ms. Longer ones give way to others.
+LONG_TEXT = 2**15
 _PREFIX = "SENTINEL_"
 
 

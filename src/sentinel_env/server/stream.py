@@ -23,6 +23,7 @@ from sentinel_env.server.errors import (
     UnknownSessionError,
 )
 from sentinel_env.server.http import EpisodeNumber, SessionId
+from sentinel_env.server.pacing import breathe
 from sentinel_env.server.service import EnvService, checked_id
 from sentinel_env.server.session import Session
 from sentinel_env.server.stores.base import Stored
@@ -94,7 +95,7 @@ class _Watcher:
             changed.clear()
             moves, self._reason = await stored.later(len(env.moves))
             for move in moves:
-                await self._store.pacer.breathe()
+                await breathe()
                 env.advance(orjson.loads(move))
                 yield self._frame("step", twin)
             if not moves:
@@ -124,7 +125,7 @@ class _Watcher:
                     yield event
                 wanted = stored.number + 1
                 stored = await self._next_after(stored)
-                await self._store.pacer.breathe()
+                await breathe()
                 twin = await self._store.at_start(self._spec, stored)
                 start, passed_over, with_state = 0, max(0, stored.number - wanted), True
         except tuple(_FATES) as error:

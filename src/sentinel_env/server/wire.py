@@ -12,7 +12,8 @@ from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
 from sentinel_env.core.models import MAX_TIER
 from sentinel_env.server.errors import TooLargeError, status_of
 from sentinel_env.server.metrics import ERRORS
-from sentinel_env.server.settings import MAX_BODY_BYTES
+from sentinel_env.server.pacing import breathe
+from sentinel_env.server.settings import LONG_TEXT, MAX_BODY_BYTES
 
 TierQuery = Annotated[int, Query(ge=0, le=MAX_TIER)]
 
@@ -62,6 +63,8 @@ async def read_body(receive: Receive) -> bytes:
         if size > MAX_BODY_BYTES:
             raise too_large()
         if not message.get("more_body"):
+            if size > LONG_TEXT:
+                await breathe()
             return b"".join(chunks)
 
 

@@ -11,7 +11,8 @@ from sentinel_env.server.connections import ConnectionLimit
 from sentinel_env.server.errors import NoRoomError, TooLargeError
 from sentinel_env.server.mcp import Exchange
 from sentinel_env.server.metrics import ERRORS
-from sentinel_env.server.settings import MAX_BODY_BYTES
+from sentinel_env.server.pacing import breathe
+from sentinel_env.server.settings import LONG_TEXT, MAX_BODY_BYTES
 from sentinel_env.server.tools import Toolbox
 from sentinel_env.server.wire import as_object, decode_object, encode, too_large
 
@@ -31,13 +32,15 @@ class Connection:
         # A session that was made elsewhere and attached here outlives the socket.
         self._session_id = socket.query_params.get("session_id")
         self._owned = self._session_id is None
+        # The latest episode's number, which the store forgets if it evicts the session.
+        self._episode = 0
 
     async def run(self, sockets: ConnectionLimit) -> None:
         await self._socket.accept()
         try:
             with sockets.take():
                 if self._session_id is not None:
-                    self._session_id = (await self._service.session(self._session_id)).id
+                    await self._attach()
                 await self._converse()
         except TimeoutError:
             self._owned = False  # the store expires the session, and remembers why
@@ -53,6 +56,10 @@ class Connection:
             if self._owned and self._session_id:
                 with suppress(SentinelError):
                     await self._service.release(self._session_id)
+
+    async def _attach(self) -> None:
+        session = await self._service.session(self._session_id)
+        self._session_id, self._episode = session.id, session.number
 
     async def _hang_up(self, frame: dict[str, Any], status: int) -> None:
         await self._socket.send_text(encode(frame).decode())
@@ -82,6 +89,8 @@ class Connection:
     async def _reply(self, frame: str | bytes) -> dict[str, Any] | None:
         if len(frame) > MAX_BODY_BYTES:
             raise too_large()
+        if len(frame) > LONG_TEXT:
+            await breathe()
         try:
             request = decode_object(frame)
         except InvalidInputError as error:
@@ -124,8 +133,8 @@ class Connection:
         return self._session_id
 
     async def _reset(self, options: dict[str, Any]) -> dict[str, Any]:
-        envelope = await self._service.reset(options, self._session_id)
-        self._session_id = envelope["session_id"]
+        envelope = await self._service.reset(options, self._session_id, self._episode + 1)
+        self._session_id, self._episode = envelope["session_id"], envelope["info"]["episode"]
         return envelope
 
     async def _with_episode(self) -> str:

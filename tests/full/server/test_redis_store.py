@@ -4,16 +4,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from redis.exceptions import OutOfMemoryError
 from websockets.sync.client import connect
 
 from support.episodes_contract import EpisodesContract
 from support.games import GAMES
-from support.playing import SKIP, ask, refusal, solo, start, step_all
+from support.playing import SKIP, ask, chain, refusal, solo, start, step_all
 from support.redis_server import running_redis
 from support.servers import running_server, wait_until
-from support.store_contract import StoreContract
+from support.store_contract import StoreContract, fill_with_large_missions
 
 STORED = Path(__file__).parents[2] / "fixtures" / "redis_format_1.json"
+# Every key that version 1.0.0 wrote for two sessions on task1's seed 5, one stopped at step 2.
+RELEASED = STORED.with_name("redis_sessions_1.0.0.json")
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +87,114 @@ def test_a_socket_s_episode_outlives_its_worker(redis, pair):
         leaving.process.terminate()
         leaving.process.wait(30)
     assert pair[0].get("/state", params=session).json()["step_count"] == 1
+
+
+@pytest.mark.parametrize("retries", [False, True])
+def test_workers_that_take_turns_read_each_move_only_once_or_twice(redis, pair, retries):
+    def bytes_read():
+        return redis.client().info("stats")["total_net_output_bytes"]
+
+    session, steps = start(pair[0], mission=chain(1) | {"budget": 10_000}), 120
+    before, note = bytes_read(), {"text": "x" * 256}
+    for step in range(steps):
+        body = note | {"text": "x" * 200, "expected_step": step} if retries else note
+        for turn in range(1 + retries):
+            step_all(pair[(step + turn) % 2], session, [body])
+    # Replaying from the start at each step would read some 25,000 bytes a step.
+    assert (bytes_read() - before) / steps < 2000
+    assert pair[0].get("/state", params=session).json()["step_count"] == steps
+
+
+@pytest.fixture(scope="module")
+def own_redis():
+    """A Redis that a test may fill, and a worker on it."""
+    with running_redis() as redis, running_server(redis_url=redis.url) as server:
+        yield redis, server.http
+
+
+@pytest.fixture
+def emptied(own_redis):
+    redis, http = own_redis
+    client = redis.client()
+    client.config_set("maxmemory", 0)
+    client.flushall()
+    return client, http
+
+
+def fill_to_the_brim(client, http):
+    """Ten large sessions and a small one, in a Redis that is just over its maxmemory."""
+    large, small = [start(http, mission=chain(1000)) for _ in range(10)], start(http)
+    client.config_set("maxmemory", client.info("memory")["used_memory"] - 300_000)
+    with pytest.raises(OutOfMemoryError):
+        client.set("more", 1)
+    for reply in (http.post("/reset"), http.post("/step", params=small, json=SKIP)):
+        assert refusal(reply)[:2] == (503, "capacity_reached")
+    assert http.get("/state", params=small).json()["step_count"] == 0
+    return large, small
+
+
+def test_deleting_frees_a_full_redis(emptied):
+    client, http = emptied
+    large, small = fill_to_the_brim(client, http)
+    assert all(http.delete("/session", params=each).is_success for each in large)
+    assert step_all(http, small, [SKIP])
+    assert start(http)
+
+
+@pytest.mark.parametrize(("idle_seconds", "fate"), [(1801, "expired"), (61, "evicted")])
+def test_a_full_redis_lets_go_of_idle_sessions(emptied, idle_seconds, fate):
+    client, http = emptied
+    large, small = fill_to_the_brim(client, http)
+    limit = client.config_get("maxmemory")["maxmemory"]
+    client.config_set("maxmemory", 0)
+    for each in large:
+        client.zincrby("sentinel:used", -1000 * idle_seconds, each["session_id"])
+    client.config_set("maxmemory", limit)
+    assert step_all(http, start(http), [SKIP])
+    assert step_all(http, small, [SKIP])
+    assert refusal(http.get("/state", params=large[0]))[:2] == (410, f"session_{fate}")
+
+
+def test_large_requests_leave_room_in_a_redis_that_is_smaller_than_the_store(emptied):
+    client, http = emptied
+    running = start(http)
+    client.config_set("maxmemory", 2 * client.info("memory")["used_memory"] + 2**20)
+    fill_with_large_missions(http)
+    assert step_all(http, running, [SKIP])
+    assert step_all(http, start(http), [SKIP])
+
+
+def test_a_user_who_may_not_call_info_is_served(emptied):
+    client, http = emptied
+    client.execute_command("ACL", "SETUSER", "default", "-info")
+    try:
+        assert step_all(http, start(http), [SKIP])
+    finally:
+        client.execute_command("ACL", "SETUSER", "default", "+info")
+
+
+def test_sessions_that_version_1_0_0_left_go_on_and_are_charged(emptied):
+    client, http = emptied
+    stored = json.loads(RELEASED.read_text())
+    for key, value in stored["hashes"].items():
+        client.hset(key, mapping=value)
+    for key, value in stored["lists"].items():
+        client.rpush(key, *value)
+    for key, members in stored["rankings"].items():
+        client.zadd(key, dict.fromkeys(members, 1000 * client.time()[0]))
+    client.mset(stored["strings"])
+    running, finished = ({"session_id": stored[name]} for name in ("running", "finished"))
+    record = solo(task_type="task1", seed=5)
+    assert step_all(http, running, record.actions[2:3])[0]["reward"] == record.rewards[2]
+    assert http.get("/health").json()["sessions"] == 2
+    assert int(client.get("sentinel:bytes")) > 2 * 600
+    replies = step_all(http, running, record.actions[3:])
+    assert [reply["reward"] for reply in replies] == record.rewards[3:]
+    for session in (running, finished):
+        assert http.get("/episode", params=session).json()["rewards"] == record.rewards
+        assert http.get("/episodes", params=session).json()["episodes"][0]["score"] == record.score
+        http.delete("/session", params=session)
+    assert (http.get("/health").json()["sessions"], client.get("sentinel:bytes")) == (0, b"0")
 
 
 def restore(redis):

@@ -7,8 +7,9 @@ appends it on condition that the copy was current. If it was not, the worker cat
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 import orjson
@@ -22,11 +23,11 @@ from sentinel_env.server.errors import (
     TooLargeError,
     missing_session,
 )
-from sentinel_env.server.pacing import Pacer, briefly_off_loop
+from sentinel_env.server.pacing import breathe, briefly_off_loop
 from sentinel_env.server.session import Session, is_long_reply
 from sentinel_env.server.settings import Settings
 from sentinel_env.server.stores.copies import Copies
-from sentinel_env.server.stores.room import ENTRY_BYTES, headroom
+from sentinel_env.server.stores.room import ENTRY_BYTES, LARGE_BYTES, headroom
 from sentinel_env.server.stores.stored_session import (
     MOVE_WEIGHT,
     dump_head,
@@ -44,6 +45,9 @@ MIN_TOMBSTONES = 1000
 BATCH = 256
 # So few moves are replayed without queueing behind other clients' replays.
 _FEW_MOVES = 16
+# A copy of this weight can take milliseconds to show, so requests on it give way to others.
+_HEAVY = 2**18
+_LONG_READS_AT_ONCE = 2
 
 # Watching counts as no use. A step on a large episode is refused before the replay, if at all.
 Purpose = Literal["watch", "read", "step"]
@@ -76,14 +80,18 @@ class SessionStore(ABC):
     outlives_process: ClassVar[bool]
 
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.pacer = settings, Pacer()
+        self.settings = settings
         self.tombstones = max(MIN_TOMBSTONES, TOMBSTONES_PER_SESSION * settings.session_max_active)
         self._copies = Copies(settings.cache_max_bytes)
+        self._long_reads = asyncio.Semaphore(_LONG_READS_AT_ONCE)
         self._alarms: dict[str, set[asyncio.Event]] = {}
 
     @abstractmethod
     async def _insert(self, session: Session, head: bytes) -> int:
-        """Store a new episode as its session's current one, and give its number."""
+        """Store an episode as its session's current one, and give its number.
+
+        That is one more than the number of the episode that it replaces, or else its own.
+        """
 
     @abstractmethod
     async def _append(self, session: Session) -> bool:
@@ -158,10 +166,13 @@ class SessionStore(ABC):
             stored = await self.look(spec, session_id, number, "read")
             if stored.current and (session := await self.get(spec, session_id)).number == number:
                 return session
-            return await self.caught_up(await self.at_start(spec, stored), stored, stored.steps)
+            async with self.turn_to_read(stored):
+                return await self.caught_up(await self.at_start(spec, stored), stored, stored.steps)
         await self._copies.lock(session_id)
         try:
             copy = self._copies.take(session_id)
+            if copy and copy.weight > _HEAVY:
+                await breathe()
             return self._copies.keep(await self._current(spec, session_id, copy, "read"))
         finally:
             self._copies.unlock(session_id)
@@ -177,11 +188,15 @@ class SessionStore(ABC):
         await copies.lock(session_id)
         try:
             copy = copies.take(session_id)
+            if copy and copy.weight > _HEAVY:
+                await breathe()
             # A wrong guess spoils the copy, so one that was ever behind is checked first.
-            likely_current = copy and (
-                not copy.shared if expected_step is None else expected_step == len(copy.env.moves)
-            )
-            if copy and likely_current and copy.env.spec.name == spec.name:
+            if (
+                copy
+                and not copy.shared
+                and expected_step in (None, len(copy.env.moves))
+                and copy.env.spec.name == spec.name
+            ):
                 try:
                     await _advance(copy, action)
                 except SentinelError:
@@ -223,8 +238,10 @@ class SessionStore(ABC):
             copy = None
 
     async def _repeats(self, spec: AnySpec, session: Session, action: dict[str, Any]) -> bool:
-        slow = is_long_reply(action)
-        known = await briefly_off_loop(session.repeats, action) if slow else session.repeats(action)
+        if is_long_reply(action):
+            known = await briefly_off_loop(session.repeats, action, size=len(action["text"]))
+        else:
+            known = session.repeats(action)
         if known is not None:
             return known
         stored, moves = await self.look(spec, session.id, session.number, "read"), session.env.moves
@@ -248,12 +265,16 @@ class SessionStore(ABC):
         session.shared = True
         return await self.caught_up(session, stored, stored.steps)
 
+    def turn_to_read(self, stored: Stored) -> AbstractAsyncContextManager[None]:
+        """Private replays of large episodes take turns, which bounds the memory that they hold."""
+        is_large = stored.steps > BATCH or len(stored.head) > LARGE_BYTES
+        return self._long_reads if is_large else nullcontext()
+
     async def at_start(self, spec: AnySpec, stored: Stored) -> Session:
         """A new copy of the episode as it stood at reset."""
-        if is_slow_to_load(spec, stored.head):
-            session = await briefly_off_loop(load_head, spec, stored.session_id, stored.head)
-        else:
-            session = load_head(spec, stored.session_id, stored.head)
+        load = partial(load_head, spec, stored.session_id, stored.head)
+        slow = is_slow_to_load(spec, stored.head)
+        session = await briefly_off_loop(load, size=len(stored.head)) if slow else load()
         session.token, session.number = stored.token, stored.number
         return session
 
@@ -268,7 +289,7 @@ class SessionStore(ABC):
                     raise missing_session(fate)
             for move in moves[:lacking]:
                 if paced:
-                    await self.pacer.breathe()
+                    await breathe()
                 env.advance(orjson.loads(move))
                 copy.weight += MOVE_WEIGHT + len(move)
                 yield
@@ -300,7 +321,7 @@ class SessionStore(ABC):
 async def _advance(session: Session, action: dict[str, Any]) -> None:
     env = session.env
     if is_long_reply(action):
-        await briefly_off_loop(env.advance, action)
+        await briefly_off_loop(env.advance, action, size=len(action["text"]))
     else:
         env.advance(action)
     session.weight += MOVE_WEIGHT + len(env.moves[-1])

@@ -86,11 +86,11 @@ class MemoryStore(SessionStore):
         size, replaced = ENTRY_BYTES + len(head), self._sessions.get(session.id)
         freed = replaced.size if replaced and not replaced.summary else 0
         self._make_room(size - freed, size, replaced, self._surplus() if not replaced else [])
-        number = replaced.number + 1 if replaced else 1
+        number = replaced.number + 1 if replaced else session.number
         if replaced:
             self._retire(replaced)
         else:
-            self._forget_earlier(session.id)
+            self._forget_earlier(session.id, number)
         name = session.env.spec.name
         entry = _Entry(session.id, name, session.token, number, head, size, monotonic())
         self._sessions[session.id], self._running[entry] = entry, None
@@ -166,9 +166,10 @@ class MemoryStore(SessionStore):
             if not self._earlier[session_id]:
                 del self._earlier[session_id]
 
-    def _forget_earlier(self, session_id: str) -> None:
+    def _forget_earlier(self, session_id: str, first: int = 1) -> None:
         for entry in list(self._earlier.get(session_id, {}).values()):
-            self._drop(entry)
+            if entry.number >= first:
+                self._drop(entry)
 
     def _alive(self, entry: _Entry | None) -> _Entry | None:
         if entry and monotonic() - entry.used_at > self.settings.session_ttl_seconds:

@@ -34,6 +34,7 @@ local function note_if_full()
   if full then allow_writes() end
 end
 
+local dropped_bytes = 0
 local function drop(id, fate)
   local token, bytes, watched =
     unpack(redis.call('HMGET', session_key(id), 'token', 'bytes', 'watched'))
@@ -42,6 +43,7 @@ local function drop(id, fate)
   if not token then return end
   redis.call('DEL', session_key(id))
   redis.call('DECRBY', BYTES, bytes or 0)
+  dropped_bytes = dropped_bytes + (bytes or 0)
   if watched then redis.call('PUBLISH', 'sentinel:changed', id) end
   if watched and not full then
     -- Watchers get a moment to read the last moves.
@@ -109,12 +111,28 @@ local function expire()
   return more
 end
 
+-- The bytes by which a request would cut into its headroom, in a space of `limit` bytes.
+local function excess(used, added, size, limit)
+  return used + added + limit / 2 * math.min(1, size / LARGE_BYTES) - limit
+end
+
+-- The same under maxmemory, so that large requests do not use up a Redis that is smaller than the
+-- store's own bound. An ACL may forbid INFO.
+local function excess_in_redis(added, size)
+  local info = redis.pcall('INFO', 'memory')
+  local limit = type(info) == 'string' and tonumber(info:match('\nmaxmemory:(%d+)')) or 0
+  if limit == 0 then return 0 end
+  return excess(tonumber(info:match('\nused_memory:(%d+)')), added, size, limit)
+end
+
 -- Evicts `chosen`, and as many more as the bytes require, as room.py explains. A refusal evicts
--- nobody. While Redis itself is full, every request must free twice what it adds.
+-- nobody. While Redis itself is full, every request must free twice what it adds, and what
+-- it has expired counts.
 local function make_room(added, size, spared, chosen)
-  local headroom = MAX_BYTES / 2 * math.min(1, size / LARGE_BYTES)
-  local over = (redis.call('GET', BYTES) or 0) + added + headroom - MAX_BYTES
-  local lacking = full and 2 * added or math.min(2 * added, over)
+  local over = excess(redis.call('GET', BYTES) or 0, added, size, MAX_BYTES)
+  -- The steps of a usual episode are spared the cost of asking.
+  if size >= ENTRY_BYTES then over = math.max(over, excess_in_redis(added, size)) end
+  local lacking = full and 2 * added - dropped_bytes or math.min(2 * added, over)
   local passed = {[spared] = true}
   for _, id in ipairs(chosen) do passed[id], lacking = true, lacking - bytes_of(id) end
   for _, source in ipairs({{GRACE, FINISHED}, {PROTECT, RUNNING}}) do
@@ -149,7 +167,7 @@ end
 
 local operations = {}
 
-function operations.add(id, token, env, head)
+function operations.add(id, token, env, head, number)
   note_if_full()
   expire()
   local size, replaces = ENTRY_BYTES + #head, alive(id)
@@ -160,7 +178,8 @@ function operations.add(id, token, env, head)
     if #surplus == 0 and REFUSES_BY_COUNT then return NO_ROOM end
   end
   if not make_room(size - freed, size, id, surplus) then return NO_ROOM end
-  local number, watched = replaces and number_of(id) + 1 or 1, field(id, 'watched')
+  local watched = field(id, 'watched')
+  number = replaces and number_of(id) + 1 or tonumber(number)
   if replaces then retire(id, number - 1) end
   redis.call('ZREM', GONE, id .. ':expired', id .. ':evicted')
   redis.call('HSET', session_key(id),

@@ -88,7 +88,7 @@ class RedisStore(SessionStore):
         return reply
 
     async def _insert(self, session: Session, head: bytes) -> int:
-        entry = (session.id, session.token, session.env.spec.name, head)
+        entry = (session.id, session.token, session.env.spec.name, head, session.number)
         return int(await self._run("add", *entry))
 
     async def _append(self, session: Session) -> bool:
