@@ -100,7 +100,7 @@ def infer(logits: Array, evidence: Evidence, scatter: float) -> Posterior:
     for group, if_right, if_wrong in evidence.verdicts:
         odds[group] += log(max(if_right, _DOUBT) / max(if_wrong, _DOUBT))
     if evidence.comparable:
-        return _one_right_at_most(logits, chances, evidence, odds, scatter)
+        return _one_right_at_most(logits, chances, evidence, sizes, odds, scatter)
     as_right = chances * np.exp(odds)[:, None]
     likelihoods = as_right + 1 - chances
     logs = np.log(likelihoods).sum(0)
@@ -111,9 +111,14 @@ def infer(logits: Array, evidence: Evidence, scatter: float) -> Posterior:
 
 
 def _one_right_at_most(
-    logits: Array, chances: Array, evidence: Evidence, odds: list[float], scatter: float
+    logits: Array,
+    chances: Array,
+    evidence: Evidence,
+    sizes: list[int],
+    odds: list[float],
+    scatter: float,
 ) -> Posterior:
-    sizes, count = evidence.sizes(), len(evidence.replies)
+    count = len(evidence.replies)
     groups = [reply.group for reply in evidence.replies]
     # The last row is the case that none is right, and the others are measured against it.
     logs = np.zeros((len(sizes) + 1, len(EASE)))
@@ -132,4 +137,4 @@ def _one_right_at_most(
         weight * (len(sizes) - bool(size) - expected_groups[count - size])
         for weight, size in zip(joint.sum(1).tolist(), (*sizes, 0), strict=True)
     )
-    return Posterior(chances, joint.sum(0), joint[groups], joint[:-1], scatter_score)
+    return Posterior(chances, joint.sum(0), joint.take(groups, 0), joint[:-1], scatter_score)

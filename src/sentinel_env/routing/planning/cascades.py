@@ -1,5 +1,7 @@
 """The expected gain of asking a worker, checking, and asking the next if the check fails."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from sentinel_env.routing.learning.arrays import Array
@@ -34,26 +36,33 @@ class Cascades:
         if self._check_cost is None:
             return unchecked, np.full_like(alone, -np.inf)
         checked = self._checked @ ease + barred
-        short = np.argsort(-np.maximum(alone, checked))[:_SHORTLIST]
-        count, with_check = len(short), self._costs + self._check_cost
+        short = (-np.maximum(alone, checked)).argsort()[:_SHORTLIST]
         # The ways to use a listed worker: all unchecked, and then all checked.
-        ways = np.concatenate([self._unchecked[short], self._checked[short]]).T
+        ways = np.concatenate([self._unchecked.take(short, 0), self._checked.take(short, 0)])
         workers = np.concatenate([short, short])
-        closed = np.where(np.arange(len(alone))[:, None] == workers, -np.inf, barred[workers])
+        closed = _not_twice(len(alone)).take(workers, 0) + barred[workers][:, None]
         reach = ease * self._goes_on
-        second = reach @ ways + closed
-        third = (reach[:, None] * self._goes_on[short]) @ ways + closed[:, None] + closed[short]
+        further = self._goes_on.take(short, 0)[:, None] * reach
+        # By last way, (second worker,) and first worker: numpy reduces a first axis fastest.
+        second = ways @ reach.T + closed
+        third = (ways @ further.reshape(-1, len(ease)).T).reshape(len(ways), len(short), -1)
+        third += closed[:, None] + closed.take(short, 1)[:, :, None]
         if budget < np.inf:
+            with_check = self._costs + self._check_cost
             prices, left = np.append(self._costs[short], with_check[short]), budget - with_check
             checked[left < 0] = -np.inf
-            second[prices > left[:, None]] = -np.inf
-            third[prices > (left[:, None] - with_check[short])[:, :, None]] = -np.inf
-        second[:, count:] += third.max(2, initial=0)
-        return unchecked, checked + second.max(1, initial=0)
+            second[prices[:, None] > left] = -np.inf
+            third[prices[:, None, None] > left - with_check[short, None]] = -np.inf
+        second[len(short) :] += third.max(0, initial=0)
+        return unchecked, checked + second.max(0, initial=0)
+
+
+@lru_cache(maxsize=4)
+def _not_twice(workers: int) -> Array:
+    return np.diag(np.full(workers, -np.inf))
 
 
 def _best_of_the_others(gains: Array) -> Array:
-    best = gains.argmax()
-    others = np.full_like(gains, max(gains[best], 0))
-    others[best] = np.partition(gains, -2)[-2].clip(0) if len(gains) > 1 else 0
-    return others
+    listed = gains.tolist()
+    *_, runner_up, best = sorted([*listed, 0.0, 0.0])
+    return np.array([runner_up if gain == best else best for gain in listed])

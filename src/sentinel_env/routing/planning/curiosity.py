@@ -35,7 +35,8 @@ class Curiosity:
         accuracy = chances @ EASE_PRIOR
         variances = accuracy * (1 - accuracy)
         # Giving up is a rival too. It takes the place of scatter, with no gain and no doubt.
-        slopes, shares = np.append(variances * outlook.answer_rates, 0), np.append(gains / stake, 0)
+        slopes, shares = np.zeros((2, len(gains) + 1))
+        slopes[:-1], shares[:-1] = variances * outlook.answer_rates, gains / stake
         best = shares.argmax()
         behind = np.minimum(shares[best] - shares, 10)
         moves = slopes[:, None] * outlook.covariance

@@ -1,6 +1,7 @@
 """One job's choice of its next step."""
 
 from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +71,8 @@ class Planner:
 
     def choose(self, evidence: Evidence, unasked: list[bool], budget: float) -> Choice:
         """The best next step, where `budget` is what is left and `unasked` who may be asked."""
-        barred = np.where(unasked & (self._outlook.costs <= budget), 0, -np.inf)
+        offers = zip(unasked, self._outlook.costs.tolist(), strict=True)
+        barred = np.array([0.0 if may and cost <= budget else -np.inf for may, cost in offers])
         if evidence.replies:
             return self._go_on(evidence, barred, budget)
         if barred.max() < 0:
@@ -88,7 +90,7 @@ class Planner:
         checks_pay = bool(checked.max() > unchecked.max())
         if checks_pay and terms.catch_rate - terms.false_alarm_rate > _TRUSTY_CHECK:
             # No vote can compete with a trusty check that costs less than an answer.
-            self._voting &= (terms.check_cost or 0) > outlook.costs.mean()
+            self._voting &= (terms.check_cost or 0) > fmean(outlook.costs.tolist())
         self._curiosity = Curiosity(
             outlook, self._chances, gains, terms.stake or 1, checks_pay=checks_pay
         )
@@ -171,7 +173,7 @@ class Planner:
         asking, checking = np.maximum(unchecked, checked), -np.inf
         fallback = max(asking.max(), self._runner_up(by_group, leader), 0)
         if terms.check_cost is not None:
-            shipped = votes.shipped_after_check(by_group[leader], np.ones(()), terms, fallback)
+            shipped = votes.shipped_after_check(by_group[leader], 1.0, terms, fallback)
             checking = float(shipped) - price
         if not self._voting:
             labels = self._curiosity.labels * self._whims[:-1]
@@ -198,7 +200,7 @@ class Planner:
         """The gain from the next best answer in hand, should the leader prove wrong."""
         if len(by_group) == 1:
             return 0
-        chance = float(np.partition(by_group, -2)[-2])
+        chance = float(sorted(by_group.tolist())[-2])
         if self._terms.comparable:
             chance /= max(1 - by_group[leader], chance, 1e-12)
         return chance * self._terms.stake - self._terms.loss

@@ -29,7 +29,7 @@ class Ballot(NamedTuple):
         return cls(joint, pulls / pulls.sum(1)[:, None], int(groups.sum(1).argmax()))
 
 
-def shipped_after_check(right: Array, total: Array, terms: Terms, fallback: float) -> Array:
+def shipped_after_check(right: Array, total: Array | float, terms: Terms, fallback: float) -> Array:
     """The gain, before the check's cost, where an answer is right in `right` of `total` cases."""
     passes_right = right * (1 - terms.false_alarm_rate)
     passes_wrong = (total - right) * (1 - terms.catch_rate)
