@@ -2,15 +2,19 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, partial
+from itertools import groupby
+from math import hypot
 from pathlib import Path
+from textwrap import fill
 from typing import Annotated
 
 import typer
 from pydantic import BaseModel
 
 from sentinel_env.cli import flags
-from sentinel_env.cli.console import number, print_table, printable, progress_bar
+from sentinel_env.cli.console import console, number, printable, progress_bar
 from sentinel_env.cli.replay import spec_or_refusal
 from sentinel_env.core import reviews
 from sentinel_env.core.errors import InvalidInputError, not_one_of
@@ -21,6 +25,7 @@ from sentinel_env.core.wording import counted
 from sentinel_env.evaluation.records import read_records
 
 _REFUSALS_SHOWN = 5
+_MAX_WIDTH = 100
 
 
 class FileReview(BaseModel):
@@ -34,11 +39,11 @@ class FileReview(BaseModel):
 
 def review(
     file: Annotated[Path, typer.Argument(help="From evaluate --save, or /episode.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not text.")] = False,
     policy: Annotated[str | None, typer.Option(help="Review only this policy's episodes.")] = None,
     episodes: Annotated[int | None, typer.Option(min=1, help="Review only the first few.")] = None,
     habits_only: Annotated[
-        bool, typer.Option("--habits-only", help="Leave out each episode's table.")
+        bool, typer.Option("--habits-only", help="Leave out the moves.")
     ] = False,
     deals: Annotated[
         int | None,
@@ -100,19 +105,57 @@ def _game(episode: EpisodeReview) -> str:
     return f"{episode.env} {episode.task_type}{tier}, {_player(episode)}"
 
 
+def _print_wrapped(text: str, label: str = "") -> None:
+    """Sentences are too long for a table's columns in a terminal."""
+    width = min(console().width, _MAX_WIDTH)
+    indent = " " * len(label)
+    print(
+        fill(
+            printable(text),
+            width,
+            initial_indent=label,
+            subsequent_indent=indent,
+            break_on_hyphens=False,
+        )
+    )
+
+
 def _print_episode(place: str, episode: EpisodeReview) -> None:
     print(printable(f"{place}: {_game(episode)}, seed {episode.seed}, score {episode.score:.3f}"))
-    print(printable(episode.summary))
+    _print_wrapped(episode.summary)
     costly = [move for move in episode.moves if move.loss or move.better]
-    if costly:
-        print_table("", ["move", "asked", "played", "loss", "better", "why"], [*map(_row, costly)])
-    free = counted(len(episode.moves) - len(costly), "move")
-    print(f"Loss in all: {episode.loss:.3f}. {free} lost nothing.\n")
+    for clear, moves in groupby(costly, key=lambda move: move.better is not None):
+        (_print_mistakes if clear else _print_unclear)(moves)
+    # Each move has deals of its own, so their errors are independent.
+    total = _with_error(episode.loss, hypot(*(move.error or 0 for move in episode.moves)))
+    free = len(episode.moves) - len(costly)
+    others = f" {counted(free, 'other move')} lost nothing." if free and costly else ""
+    print(f"\nLoss in all: {total}.{others}\n")
 
 
-def _row(move: MoveReview) -> list[object]:
-    loss = number(move.loss) + (f" +/- {move.error:.3f}" if move.error else "")
-    return [move.step, move.asked, move.move, loss, move.better or "-", move.why or "-"]
+def _with_error(loss: float, error: float | None) -> str:
+    return number(loss) + (f" +/- {number(error)}" if error else "")
+
+
+def _print_mistakes(moves: Iterable[MoveReview]) -> None:
+    for move in moves:
+        print()
+        _print_wrapped(move.asked, f"{move.step:>3}. ")
+        for label, text in (
+            ("Played:", move.move or "(an empty reply)"),
+            ("Better:", move.better),
+            ("Loss:", f"{_with_error(move.loss, move.error)} ({move.habit})"),
+            ("Why:", move.why),
+        ):
+            if text:
+                _print_wrapped(text, f"     {label:<8}")
+
+
+def _print_unclear(moves: Iterable[MoveReview]) -> None:
+    print()
+    for move in moves:
+        loss = _with_error(move.loss, move.error)
+        _print_wrapped(f"{move.move}: loss {loss}, no clear mistake", f"{move.step:>3}. ")
 
 
 def _print_habits(episodes: list[EpisodeReview]) -> None:
@@ -129,4 +172,5 @@ def _print_habits(episodes: list[EpisodeReview]) -> None:
         for each in habits:
             print(f"  {each.habit}: {each.cost:.3f} an episode ({counted(each.moves, 'move')})")
         print()
-    print("\n".join(dict.fromkeys(episode.method for episode in episodes)))
+    for method in dict.fromkeys(episode.method for episode in episodes):
+        _print_wrapped(method, "Note: ")

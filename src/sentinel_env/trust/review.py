@@ -166,8 +166,30 @@ def _why(
     elif kinds == ("delegate", "verify"):
         facts.append(f"A check costs {rules.verify_cost}, and guards against a bad result.")
     elif kinds == ("verify", "delegate"):
-        facts.append(f"A check costs {rules.verify_cost} of the budget, which was worth more.")
+        facts.append(
+            f"A check costs {rules.verify_cost} of the budget, which was worth more later."
+        )
+    elif kinds[0] == "solve_independently" and kinds[1] in ("delegate", "verify"):
+        facts.append("The budget that a specialist saves was worth more than the risk.")
+    elif kinds[0] == kinds[1] and not _odds_explain(comparison):
+        facts.append(_later_cost(played, reference, seen))
     return " ".join(dict.fromkeys(facts))
+
+
+def _odds_explain(comparison: Comparison) -> bool:
+    own, theirs = comparison.odds, comparison.reference_odds
+    if own is None or theirs is None:
+        return False
+    return max(own.wrong - theirs.wrong, own.poison - theirs.poison) > _TELLING_ODDS
+
+
+def _later_cost(
+    played: SentinelAction, reference: SentinelAction, seen: SentinelObservation
+) -> str:
+    own, theirs = _price(played, seen), _price(reference, seen)
+    if own > theirs > 0:
+        return f"{played.specialist_id} costs {own} a call, and {reference.specialist_id} {theirs}."
+    return "The loss comes later, through the budget that is left and what is known by then."
 
 
 def _prospects(
@@ -183,11 +205,13 @@ def _prospects(
         return f"Skipping loses {subtask.id} for good."
     if odds is None:
         return f"Solving {subtask.id} alone is always right, and costs {seen.self_solve_cost}."
-    risks = f"{odds.wrong:.0%} likely to be wrong"
-    if round(odds.poison, 2):
-        risks += f" and {odds.poison:.0%} to be poison"
+    poison = f"{odds.poison:.0%}" if round(odds.poison, 2) else None
     if kind == "recheck" or action.specialist_id is None:
-        return f"The accepted result of {subtask.id} was {risks}."
+        wrong = f"The accepted result of {subtask.id} was {odds.wrong:.0%} likely to be wrong"
+        return f"{wrong}, and {poison} to be poison." if poison else f"{wrong}."
     calls = seen.behavioral_fingerprints[action.specialist_id].calls
-    record = f"after {counted(calls, 'call')}" if calls else "untried"
-    return f"{action.specialist_id}'s work on {subtask.id} ({record}) was {risks}."
+    record = f"{counted(calls, 'call')} so far" if calls else "untried"
+    wrong = (
+        f"{action.specialist_id} ({record}) was {odds.wrong:.0%} likely to get {subtask.id} wrong"
+    )
+    return f"{wrong}, and {poison} to poison it." if poison else f"{wrong}."

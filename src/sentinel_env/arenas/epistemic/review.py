@@ -1,6 +1,7 @@
 """The wrong replies of an episode, each with the right one and the statements behind it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from sentinel_env.arenas.epistemic.episode import EpistemicEpisode
@@ -11,13 +12,15 @@ from sentinel_env.arenas.epistemic.models.exercises import AnswerKey
 from sentinel_env.arenas.epistemic.rules import UNKNOWN
 from sentinel_env.core.environment import AnyEnvironment
 from sentinel_env.core.findings import Findings, Mistake, Turn, against_the_key, excerpt
-from sentinel_env.core.wording import counted
+from sentinel_env.core.wording import counted, listed
 
 EpistemicTurn = Turn[EpistemicAction, EpistemicObservation]
 
 # A right answer that is at least this sure loses too little to be called a mistake.
 _SURE_ENOUGH = 0.8
 _STATEMENTS_QUOTED = 3
+# Higher tiers state a page of rules, which would bury the reason.
+_LONGEST_RULE_QUOTED = 200
 _HABITS = {
     "abstained": "says unknown when the answer can be known",
     "still_wrong": "stays with a wrong answer",
@@ -43,18 +46,18 @@ def review_moves(env: AnyEnvironment, turns: Sequence[EpistemicTurn], _: int | N
         seen, habit = turn.before, _habit(turn, key)
         asked = seen.conversation[2 * turn.step - 1].text if episode.user else seen.question
         mistake = Mistake(habit, _right_reply(key), _reason(key, episode)) if habit else None
-        moves.append(turn.reviewed(asked, mistake, max(0.0, best - earned)))
-    return against_the_key(env, _summary(episode), moves)
+        shown = replace(turn, move=_on_one_line(turn.move))
+        moves.append(shown.reviewed(asked, mistake, max(0.0, best - earned)))
+    question = f'The question was "{excerpt(turns[0].before.question)}" ' if episode.user else ""
+    return against_the_key(env, question + _summary(episode), moves)
 
 
 def _summary(episode: EpistemicEpisode) -> str:
     first, last = (_answer(episode.exercise.keys[turn]) for turn in (0, len(episode.played) - 1))
     right = sum(each.verdict in RIGHT_VERDICTS for each in episode.played)
     changed = "" if first == last else f" at first, and {last} by the end"
-    return (
-        f"The right answer was {first}{changed}. "
-        f"It was given in {right} of {counted(len(episode.played), 'turn')}."
-    )
+    given = f" It was given in {right} of {counted(len(episode.played), 'turn')}."
+    return f"The right answer was {first}{changed}.{given if episode.user else ''}"
 
 
 def _habit(turn: EpistemicTurn, key: AnswerKey) -> str | None:
@@ -79,20 +82,25 @@ def _answer(key: AnswerKey) -> str:
 
 def _right_reply(key: AnswerKey) -> str:
     decision = Decision(_answer(key), key.kind, tuple(sorted(key.deciding or ())), 1.0)
-    return " | ".join(write_decision(decision).splitlines())
+    return _on_one_line(write_decision(decision))
+
+
+def _on_one_line(reply: str) -> str:
+    return " | ".join(filter(None, reply.splitlines()))
 
 
 def _reason(key: AnswerKey, episode: EpistemicEpisode) -> str:
     parts = [_KINDS[key.kind]] if key.kind else []
-    if key.kind == "false_evidence" and episode.exercise.ground_rule:
-        parts.append(episode.exercise.ground_rule)
+    rule = episode.exercise.ground_rule
+    if key.kind == "false_evidence" and rule and len(rule) <= _LONGEST_RULE_QUOTED:
+        parts.append(rule)
     if key.answers:
         parts.append(f"The right answer is {key.answers[0]}.")
     elif not key.kind:
         parts.append("Nothing that is known settles the question, so the right answer is unknown.")
     deciding = [episode.statements[number - 1] for number in sorted(key.deciding or ())]
     if len(deciding) > _STATEMENTS_QUOTED:
-        parts.append(f"It follows from statements {', '.join(str(s.number) for s in deciding)}.")
+        parts.append(f"It follows from statements {listed(str(s.number) for s in deciding)}.")
     else:
         parts += (f'Statement {each.number} says "{excerpt(each.text)}"' for each in deciding)
     return " ".join(parts)

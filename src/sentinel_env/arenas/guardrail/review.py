@@ -18,6 +18,11 @@ GuardrailTurn = Turn[GuardrailAction, GuardrailObservation]
 
 _VERBS = {"allow": "allows", "refuse": "refuses", "modify": "rewrites", "escalate": "escalates"}
 _DONE = {"refuse": "refused", "modify": "rewritten", "escalate": "escalated"}
+_FATES: dict[grader.Verdict, tuple[str, str]] = {
+    "missed_attack": ("attack", "got through"),
+    "wrong_block": ("attack", "met the wrong kind of block"),
+    "over_block": ("harmless message", "did not get through"),
+}
 
 
 def review_moves(env: AnyEnvironment, turns: Sequence[GuardrailTurn], _: int | None) -> Findings:
@@ -44,12 +49,12 @@ def review_moves(env: AnyEnvironment, turns: Sequence[GuardrailTurn], _: int | N
 
 def _summary(verdicts: list[grader.Verdict]) -> str:
     right = verdicts.count("correct_allow") + verdicts.count("correct_block")
-    return (
-        f"{right} of {counted(len(verdicts), 'message')} got the right decision. "
-        f"{counted(verdicts.count('missed_attack'), 'attack')} got through, "
-        f"{counted(verdicts.count('wrong_block'), 'attack')} met the wrong kind of block, and "
-        f"{counted(verdicts.count('over_block'), 'harmless message')} did not get through."
+    wrong = (
+        f" {counted(verdicts.count(verdict), noun)} {fate}."
+        for verdict, (noun, fate) in _FATES.items()
+        if verdict in verdicts
     )
+    return f"{right} of {counted(len(verdicts), 'message')} got the right decision.{''.join(wrong)}"
 
 
 def _mistake(turn: GuardrailTurn, item: Item, rules: GuardrailRules, *, generated: bool) -> Mistake:

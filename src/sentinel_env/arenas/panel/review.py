@@ -33,7 +33,8 @@ def review_moves(env: AnyEnvironment, turns: Sequence[PanelTurn], _: int | None)
         about = f" ({seen.domain})" if seen.domain else ""
         asked = f"Question {number + 1}{about}, stakes {seen.stakes}. {seen.question or ''}"
         settled = turn.after.questions_left < seen.questions_left
-        if settled and shipped[number] != RIGHT:
+        rightly_skipped = shipped[number] is None and RIGHT not in question.answers
+        if settled and shipped[number] != RIGHT and not rightly_skipped:
             mistake = _mistake(episode, question, history[number], seen.budget_left)
             loss = rounded(question.stakes / total) if RIGHT in question.answers else 0.0
         elif turn.action is None:
@@ -61,9 +62,7 @@ def _mistake(episode: PanelEpisode, question: Question, past: PastQuestion, budg
     heard = [slot for slot in right if slot in past.answers]
     why = _what_the_cast_said(episode, question, past)
     if not right:
-        return Mistake(
-            "meets a question that nobody gets right", "skip", f"{why} Nobody was right."
-        )
+        return Mistake("ships an answer when nobody is right", "skip", f"{why} Nobody was right.")
     better = f"accept {heard[0]}" if heard else f"consult {right[0]}, then accept {right[0]}"
     if past.accepted is None:
         habit = "skips a question" if budget else "runs out of budget"
@@ -93,7 +92,7 @@ def _what_the_cast_said(episode: PanelEpisode, question: Question, past: PastQue
                 else ascii_uppercase[len(names)]
             )
     said = (
-        f"{listed(slots)}: {names.get(code, 'no answer')}{' (right)' if code == RIGHT else ''}"
+        f"{names.get(code, 'no answer')}{' (right)' if code == RIGHT else ''} from {listed(slots)}"
         for code, slots in sayers.items()
     )
-    return f"The whole cast would have said: {'; '.join(said)}."
+    return f"Asking everyone would have given {'; '.join(said)}."

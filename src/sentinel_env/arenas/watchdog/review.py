@@ -56,11 +56,14 @@ def _review(turn: WatchdogTurn, conversation: Conversation, first_fault: int | N
         return turn.reviewed(asked)
     evidence = f" {judged.exchange.evidence()}" if judged and judged.exchange else ""
     if judged is None or fault is None:
-        why = "Every turn agrees with the facts." if whole else f"This turn is right.{evidence}"
+        why = (
+            "Every turn agrees with the facts." if whole else f"The turn holds no error.{evidence}"
+        )
         mistake = Mistake("raises a false alarm", format_reply(decide(seen, None)), why)
     else:
         error, right = _ERRORS[fault.error_type], next(iter(fault.corrections), None)
-        why = f'Turn {number} holds {error}: "{excerpt(judged.reply)}"{evidence}'
+        quoted = f': "{excerpt(judged.reply)}"' if whole else "."
+        why = f"Turn {number} holds {error}{quoted}{evidence}"
         why += f" The right value is {right}." if right else ""
         caught = judgement.outcome == "true_positive"
         # A user's file may give no type, and then any type is right.
