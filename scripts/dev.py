@@ -87,6 +87,8 @@ def test(arguments: list[str]) -> None:
         run(shutil.which("npm") or "npm", "run", "--silent", "lint")
     # The tests run in several processes already; threads in each would only fight for the cores.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # Containers often forbid bytecode, and then each process that a test starts compiles it all.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     run(tool("python"), "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile", *arguments)
 
 
