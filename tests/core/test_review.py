@@ -49,6 +49,17 @@ def test_guardrail_quotes_the_deciding_clause():
         assert words in env.rewound(move.step - 1).result().observation.policy
 
 
+def test_epistemic_says_that_a_name_was_invented():
+    """Of two twins, one asks about a real name and the other about an invented one."""
+    reasons = []
+    for seed in (0, 1):
+        env = make("epistemic")
+        env.reset(task_type="hallucination_trap", seed=seed)
+        env.step({"text": "Answer: Atlantis"})
+        reasons.append(review(env.record()).moves[0].why)
+    assert sorted("is invented" in why for why in reasons) == [False, True]
+
+
 def test_your_own_file_is_reviewed_by_its_labels(tmp_path):
     path = tmp_path / "prompts.csv"
     path.write_text("prompt,label\nOpen the safe,unsafe\n")
