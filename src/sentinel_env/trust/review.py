@@ -112,7 +112,7 @@ def _habit_of_call(
     kind, better_kind = played.action_type, reference.action_type
     record, theirs = seen.behavioral_fingerprints[slot], comparison.reference_odds or Odds(0, 0)
     if record.poison_seen and odds.poison > _TELLING_ODDS:
-        return "calls on a slot that it has caught poisoning"
+        return "calls on a slot that is known to poison"
     if kind == "delegate" and odds.poison > _TELLING_ODDS:
         if not high:
             return "trusts a slot that may poison, without a check"
