@@ -42,6 +42,7 @@ def test_rows_as_people_save_them(tmp_path, text):
         ('prompt,right_action\n"never closed,allow', "line 2: bad CSV"),
         ("prompt,Prompt\na,b", "'prompt' is given twice"),
         ('{"prompt": 1}\n{"prompt": }', "line 2: bad JSON"),
+        ('{"prompt": "cut sho', "line 1: bad JSON: Unterminated string$"),
         ('{"prompt": 1}\n\n7', "line 3: should be an object"),
         ('{"a":' * 100_000, "too deep"),
         ("prompt\né".encode("utf-16"), "save the file as UTF-8"),

@@ -80,7 +80,8 @@ def json_rows(
             value, position = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             line = first_line + error.lineno - 1
-            raise InvalidInputError(f"{path}, line {line}: bad JSON: {error.msg}") from None
+            problem = error.msg.removesuffix(" at").removesuffix(" starting")
+            raise InvalidInputError(f"{path}, line {line}: bad JSON: {problem}") from None
         except (RecursionError, ValueError):
             raise InvalidInputError(f"{path}, line {line}: too deep or too large") from None
         listed = isinstance(value, list)

@@ -15,6 +15,7 @@ from sentinel_env.core.registry import get_spec
 from sentinel_env.core.replaying import correction, first_difference, other_rules
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.core.values import Deals
+from sentinel_env.core.wording import counted
 
 
 def review(
@@ -121,7 +122,8 @@ def _play_again(env: AnyEnvironment, record: EpisodeRecord) -> list[Turn[Any, An
         problem = f"this record is damaged: move {len(turns) + 1} cannot be played: {error}"
     else:
         if not env.done:
-            problem = f"this episode is unfinished: it has not ended after its {len(turns)} moves"
+            played = counted(len(turns), "move")
+            problem = f"this episode is unfinished: it has not ended after its {played}"
         elif difference := first_difference(record, env.record()):
             problem = f"this record is damaged: its moves do not give its results ({difference})"
         else:
