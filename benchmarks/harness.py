@@ -29,6 +29,11 @@ def cpu_seconds(pid: int) -> float:
     return float(times.user + times.system)
 
 
+def seconds_waiting_for_a_core(pid: int) -> float:
+    """How long a process's main thread has been ready to run but not running. Linux only."""
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
+
+
 def megabytes(pid: int) -> float:
     return float(psutil.Process(pid).memory_info().rss / 1e6)
 

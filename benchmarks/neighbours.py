@@ -6,6 +6,10 @@ One client repeats a nuisance on several connections. The other plays task3 with
 20 ms, reads each record and starts again, and keeps an idle session throughout. A step's time
 counts from when it was due, so a stall counts against every step that it delays. The exit status is
 1 if the player's p99 reaches 100 ms, or if it is ever refused.
+
+On a busy machine that time is mostly waiting for a core, so three more columns tell the causes
+apart: the CPU time that the worker spent on anything while a step was out (in ticks of 10 ms), the
+most that it spent without turning its loop, and the share of the time that its loop lacked a core.
 """
 
 import argparse
@@ -25,7 +29,15 @@ from typing import Any
 
 import httpx
 import nuisances
-from harness import clean_environment, free_port, megabytes, running, running_redis
+from harness import (
+    clean_environment,
+    cpu_seconds,
+    free_port,
+    megabytes,
+    running,
+    running_redis,
+    seconds_waiting_for_a_core,
+)
 
 from sentinel_env.cli.console import print_table
 
@@ -85,7 +97,9 @@ def _repeat(nuisance: Nuisance, url: str, seconds: float) -> Counter[int]:
 @dataclass
 class Player:
     http: httpx.Client
+    worker: int
     step_ms: list[float] = field(default_factory=list)
+    worker_ms: list[float] = field(default_factory=list)
     reset_ms: list[float] = field(default_factory=list)
     refusals: int = 0
 
@@ -107,8 +121,10 @@ class Player:
             due, done = time.perf_counter(), False
             while not done:
                 time.sleep(max(0, (due := due + STEP_SECONDS) - time.perf_counter()))
+                spent = cpu_seconds(self.worker)
                 done = self._ask("POST", "/step", session, nuisances.DELEGATE).get("done", True)
                 self.step_ms.append(1000 * (time.perf_counter() - due))
+                self.worker_ms.append(1000 * (cpu_seconds(self.worker) - spent))
             self._ask("GET", "/episode", session)
         self._ask("POST", "/step", idle, nuisances.DELEGATE)
 
@@ -128,6 +144,10 @@ def _server(store: str, checkout: Path | None) -> Iterator[Any]:
         yield stack.enter_context(running(command, port, clean_environment(**settings)))
 
 
+def _p99(values: list[float]) -> int:
+    return round(quantiles(values, n=100, method="inclusive")[98])
+
+
 def _rows(store: str, chosen: list[Nuisance], asked: argparse.Namespace) -> Iterator[list[Any]]:
     # Version 1.0.0 has no tiers.
     tiers = cycle([{}] if asked.checkout else [{}, {"tier": 1}])
@@ -135,20 +155,25 @@ def _rows(store: str, chosen: list[Nuisance], asked: argparse.Namespace) -> Iter
         _server(store, asked.checkout) as server,
         ProcessPoolExecutor(1, get_context("spawn")) as other,
     ):
+        pid = server.process.pid
         for nuisance in chosen:
             other.submit(_prepare, nuisance, server.url).result()
             server.http.get("/held")
+            began, waited = time.perf_counter(), seconds_waiting_for_a_core(pid)
             replies = other.submit(_repeat, nuisance, server.url, asked.seconds)
-            (player := Player(server.http)).play_until(replies, tiers)
+            (player := Player(server.http, pid)).play_until(replies, tiers)
+            waiting = (seconds_waiting_for_a_core(pid) - waited) / (time.perf_counter() - began)
             yield [
                 nuisance.__name__.replace("_", " "),
                 ", ".join(f"{status}: {n}" for status, n in sorted(replies.result().items())),
                 len(player.step_ms),
-                round(quantiles(player.step_ms, n=100, method="inclusive")[98]),
+                _p99(player.step_ms),
                 round(max(player.reset_ms)),
                 player.refusals,
+                _p99(player.worker_ms),
                 round(1000 * server.http.get("/held").json()),
-                round(megabytes(server.process.pid)),
+                f"{waiting:.0%}",
+                round(megabytes(pid)),
             ]
 
 
@@ -159,10 +184,11 @@ def main() -> None:
     parser.add_argument("--checkout", type=Path, help="serve another checkout, such as a release")
     asked, hurt = parser.parse_args(), False
     heads = ["Nuisance", "Its replies", "Steps", "p99, ms", "Slowest reset, ms", "Refused"]
+    heads += ["p99, worker's CPU ms", "Loop held, CPU ms", "Lacked a core", "MB"]
     for store, all_ in STORES.items():
         if chosen := [n for n in all_ if any(w in f"{store} {n.__name__}" for w in asked.only)]:
             rows = list(_rows(store, chosen, asked))
-            print_table(f"Store: {store}", [*heads, "Loop held, CPU ms", "MB"], rows)
+            print_table(f"Store: {store}", heads, rows)
             hurt |= any(p99 >= LIMIT_MS or refused for _, _, _, p99, _, refused, *_ in rows)
     sys.exit(int(hurt))
 

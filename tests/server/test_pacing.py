@@ -1,17 +1,20 @@
 """Long work leaves the event loop free. How long anything takes is for benchmarks/neighbours.py."""
 
 import asyncio
+import gc
 import threading
 
 import orjson
 import pytest
 
 from sentinel_env import get_spec
+from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.server import pacing
 from sentinel_env.server.errors import NoRoomError
 from sentinel_env.server.service import EnvService
 from sentinel_env.server.settings import Settings
 from sentinel_env.server.stores.memory import MemoryStore
+from sentinel_env.server.wire import decode_object
 from support.playing import SKIP, chain, solo
 
 
@@ -84,3 +87,15 @@ def test_an_episode_is_the_same_when_no_copy_of_it_is_kept(options):
     stored, report = asyncio.run(play())
     assert (stored.actions, stored.rewards) == (record.actions, record.rewards)
     assert orjson.loads(report)["score"] == record.score
+
+
+def test_a_long_body_is_parsed_without_collections_and_leaves_the_collector_on():
+    def collections():
+        return sum(generation["collections"] for generation in gc.get_stats())
+
+    body, before = orjson.dumps({"a": [[]] * 100_000}), collections()
+    assert len(decode_object(body)["a"]) == 100_000
+    assert collections() - before <= 2
+    with pytest.raises(InvalidInputError):
+        decode_object(body[:-1])
+    assert gc.isenabled()

@@ -4,13 +4,18 @@ import gc
 import os
 import socket
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sentinel_env.cli import flags
 from sentinel_env.cli.console import run_command
 from sentinel_env.core.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from sentinel_env.server.settings import Settings
 
 _SHUTDOWN_SECONDS = 3
 
@@ -27,7 +32,6 @@ def serve(
     """Serve every environment over HTTP, WebSocket and MCP, with the dashboard."""
     import uvicorn
 
-    from sentinel_env.server import create_app
     from sentinel_env.server.protocols import HttpProtocol, SocketProtocol
     from sentinel_env.server.settings import MAX_BODY_BYTES, load_settings
 
@@ -39,10 +43,7 @@ def serve(
             "--workers: each worker would hold its own sessions and refuse the others'; "
             "set SENTINEL_REDIS_URL so that they share them"
         )
-    app = create_app(settings)
-    # The app and the sessions live long, so the collector need not keep walking them.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    app = _worker_app(settings)
     try:  # uvicorn would say so only after the address had been announced
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()
@@ -58,7 +59,7 @@ def serve(
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     print(f"SENTINEL ({settings.env}): http://{shown}:{port}/", file=sys.stderr, flush=True)
     uvicorn.run(
-        app if workers == 1 else "sentinel_env.server:create_app",
+        app if workers == 1 else f"{__name__}:{_worker_app.__name__}",
         factory=workers > 1,
         host=host,
         port=port,
@@ -76,6 +77,17 @@ def serve(
         ws_ping_timeout=settings.ws_ping_timeout_seconds or None,
         ws_per_message_deflate=False,
     )
+
+
+def _worker_app(settings: "Settings | None" = None) -> "FastAPI":
+    from sentinel_env.server import create_app
+
+    app = create_app(settings)
+    # The app and the sessions live long, so the collector need not keep walking them. A small
+    # middle generation keeps its pauses short.
+    gc.freeze()
+    gc.set_threshold(20_000, 2, 33)
+    return app
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -141,6 +142,8 @@ def _service_app(
     add_dashboard(app, service)
     add_api_docs(app)
     complete_openapi(app, service.spec)
+    # FastAPI would otherwise finish these routes at their first request, on the event loop.
+    list(iter_route_contexts(app.routes))
     return app
 
 

@@ -83,8 +83,8 @@ class _Lane:
 
 
 breathe = _Pacer().breathe
-# For work on whole episodes, which may take seconds.
-off_loop = _Lane("playbacks", 256)
+# For work on whole episodes or leaderboards, which may take seconds.
+off_loop = _Lane("playbacks and rankings", 256)
 # For reviews, of which one may take many seconds that the page's other requests should not wait.
 slowly_off_loop = _Lane("reviews", 32)
 # For what a player waits for, which takes a tenth of a second at most.

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from sentinel_env.core.models import Options, Outcome, rounded
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.curricula import secret_key
+from sentinel_env.server.pacing import off_loop
 from sentinel_env.server.ranking import lower_bound
 from sentinel_env.server.session import Session, Ticket, new_token
 from sentinel_env.server.stores.base import SessionStore
@@ -162,6 +163,11 @@ class Scoreboard:
             for task in self._spec.at_tier(tier).tasks
         }
         stored = await self._store.read_all(self._proven) + await self._store.read_all(self._rows)
+        return await off_loop(self._ranked, board, stored, tier)
+
+    def _ranked(
+        self, board: dict[str, dict[str, Row]], stored: list[bytes], tier: int
+    ) -> dict[str, list[dict[str, Any]]]:
         for row in map(Row.model_validate_json, stored):
             current = row.rules_version == self._spec.rules_version and row.task in board
             if current and row.tier == tier and row.started >= MIN_LISTED_EPISODES:

@@ -1,5 +1,6 @@
 """JSON in and out, for every transport."""
 
+import gc
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -34,10 +35,21 @@ def decode_object(body: bytes | str) -> dict[str, Any]:
     if not body or body.isspace():
         return {}
     try:
-        value = orjson.loads(body)
+        value = _parse_long(body) if len(body) > LONG_TEXT else orjson.loads(body)
     except orjson.JSONDecodeError as error:
         raise InvalidInputError(f"body: not valid UTF-8 JSON: {error}") from None
     return as_object("body", value)
+
+
+def _parse_long(body: bytes | str) -> object:
+    """With the collector on, a megabyte of empty lists takes over ten times as long."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        return orjson.loads(body)
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def as_object(name: str, value: object) -> dict[str, Any]:
