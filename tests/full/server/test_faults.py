@@ -35,7 +35,7 @@ def restart_redis(server, redis):
     return True
 
 
-def play_episodes(url, seeds):
+def play_episodes(url, seeds, finished):
     with HttpEnv(url, patience=120) as env:
         for seed in seeds:
             expected = solo(seed=seed)
@@ -45,7 +45,7 @@ def play_episodes(url, seeds):
             assert acknowledged == expected.rewards
             assert record == expected
             assert replay(env.spec, record).verdict == "match"
-    return len(seeds)
+            finished.append(seed)
 
 
 @pytest.mark.parametrize(("fault", "episodes"), [(kill_a_worker, 2000), (restart_redis, 640)])
@@ -56,11 +56,14 @@ def test_no_acknowledged_step_is_lost_or_doubled(fault, episodes):
         ThreadPoolExecutor(CLIENTS) as threads,
     ):
         shares = [range(client, episodes, CLIENTS) for client in range(CLIENTS)]
-        players = [threads.submit(play_episodes, server.url, seeds) for seeds in shares]
-        faults = 0
+        finished, faults, at_last_fault = [], 0, 0
+        players = [threads.submit(play_episodes, server.url, seeds, finished) for seeds in shares]
         while wait(players, SECONDS_BETWEEN_KILLS).not_done:
-            faults += fault(server, redis)
-            assert faults < 200
-        assert sum(player.result() for player in players) == episodes
+            # On a busy machine, faults by the clock alone would kill each worker as it starts.
+            if len(finished) >= at_last_fault + CLIENTS and fault(server, redis):
+                faults, at_last_fault = faults + 1, len(finished)
+        for player in players:
+            player.result()
+        assert len(finished) == episodes
     print(f"{faults} faults in {episodes} episodes")
     assert faults >= 2
