@@ -71,6 +71,8 @@ def serve(
         access_log=False,
         server_header=False,
         timeout_keep_alive=75,
+        # After uvicorn's 5 s, a busy machine would have each new worker killed as it starts.
+        timeout_worker_healthcheck=30,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         ws_max_size=MAX_BODY_BYTES,
         ws_ping_interval=settings.ws_ping_interval_seconds or None,
