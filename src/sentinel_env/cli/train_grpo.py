@@ -27,8 +27,9 @@ _LOG_LINES_A_STAGE = 20
 
 def _setting(name: str, panel: str) -> Any:
     """The flag for one of the settings, with that setting's description."""
-    description = GrpoSettings.model_fields[name].description
-    return typer.Option(f"--{name.replace('_', '-')}", help=description, rich_help_panel=panel)
+    setting, flag = GrpoSettings.model_fields[name], name.replace("_", "-")
+    spelling = f"--{flag}/--no-{flag}" if setting.default is True else f"--{flag}"
+    return typer.Option(spelling, help=setting.description, rich_help_panel=panel)
 
 
 def grpo(
@@ -71,6 +72,14 @@ def grpo(
     legal_only: Annotated[bool, _setting("legal_only", "Learning")] = False,
     column: flags.ColumnsFlag = None,
     hold_out: flags.HoldOutFlag = None,
+    score_on: Annotated[str, _setting("score_on", "Run")] = _DEFAULT.score_on,
+    score_before: Annotated[bool, _setting("score_before", "Run")] = True,
+    lora_layers: Annotated[int | None, _setting("lora_layers", "Model")] = None,
+    terse: Annotated[bool, _setting("terse", "Model")] = False,
+    reward: Annotated[str, _setting("reward", "Learning")] = _DEFAULT.reward,
+    deals: Annotated[int, _setting("deals", "Learning")] = _DEFAULT.deals,
+    all_replies: Annotated[bool, _setting("all_replies", "Learning")] = False,
+    entropy_weight: Annotated[float, _setting("entropy_weight", "Learning")] = 0.0,
 ) -> None:
     """Train a language model's LoRA adapter with GRPO, and score it before and after."""
     from sentinel_env.training.grpo import train_grpo
@@ -87,9 +96,10 @@ def grpo(
     if dry_run:
         if speaks and (warning := shared_rows_warning(spec, options)):
             console(stderr=True).print(warning, soft_wrap=True)
-        game = Game(spec, options, teacher=teacher, compact=compact, connect=connect)
+        game = Game(spec, options, teacher=teacher, compact=compact, terse=terse, connect=connect)
         with closing(game):
-            _print_dry_run(game, range(seed, seed + max(1, episodes)))
+            game.check(settings)
+            _print_dry_run(game, range(seed, seed + max(1, episodes)), settings)
         return
     protect(output, [("--data", data)])
     if not speaks:
@@ -125,10 +135,11 @@ def _progress() -> Iterator["OnProgress"]:
         yield move_bar
 
 
-def _print_dry_run(game: "Game", seeds: range) -> None:
+def _print_dry_run(game: "Game", seeds: range, settings: GrpoSettings) -> None:
     from sentinel_env.training.grpo.dry_run import dry_episode
 
-    episodes = [dry_episode(game, seed) for seed in seeds]
+    deals = settings.deals if settings.reward == "move_values" else None
+    episodes = [dry_episode(game, seed, deals) for seed in seeds]
     for message in episodes[0].first_prompt:
         console().print(f"[{message['role']}]\n{message['content']}\n")
     console().print(f"[{game.teacher.name} replies]\n{episodes[0].first_reply}\n")
@@ -156,9 +167,9 @@ def _print_report(report: "GrpoReport") -> None:
         rows.append([name, *scores, f"{mix.readable:.1%}", f"{move} ({share:.0%})"])
         previous = name
     if rows:
-        first = report.results[0]
+        first, split = report.results[0], report.settings["score_on"]
         headings = ["score", "95% interval", "gap to the stage above (paired)", "readable"]
-        title = f"{first.env} {first.task}, {first.episodes:,} test episodes"
+        title = f"{first.env} {first.task}, {first.episodes:,} {split} episodes"
         print_table(title, ["policy", *headings, "commonest move"], rows)
     if report.steps and all(step.tied_groups == 1 for step in report.steps):
         console(stderr=True).print(

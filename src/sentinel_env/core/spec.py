@@ -150,6 +150,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
             the last label covers. Replace it if a decision has several labelled parts.
         format_reply: Writes the shortest reply that parses to an action.
         render_compact_prompt: Writes a prompt of a few dozen tokens, for small models.
+        render_terse_prompt: Writes the compact prompt's facts in the fewest tokens.
         legal_replies: Lists every reply that is legal now, for restricted decoding.
         policies: Its baselines and shortcuts.
         default_policy: The honest policy that `play` uses and that imitators learn from.
@@ -198,6 +199,7 @@ class EnvSpec(Generic[OptionsT, ActionT, ObservationT]):
     find_action: Callable[[str, Callable[[str], ActionT]], ActionT] = labelled_action
     format_reply: Callable[[ActionT], str]
     render_compact_prompt: Callable[[ObservationT], str] | None = None
+    render_terse_prompt: Callable[[ObservationT], str] | None = None
     legal_replies: Callable[[ObservationT], Sequence[str]] | None = None
 
     policies: Sequence[PolicySpec[ObservationT]]

@@ -16,8 +16,12 @@ WASTED = {
 }
 
 
-def chat_messages(spec: AnySpec, observation: Any, *, compact: bool = False) -> Messages:
+def chat_messages(
+    spec: AnySpec, observation: Any, *, compact: bool = False, terse: bool = False
+) -> Messages:
     """What a model reads for one move. Training and play share it, so that they never differ."""
+    if terse and (render := spec.render_terse_prompt or spec.render_compact_prompt):
+        return [{"role": "user", "content": render(observation)}]
     if compact and spec.render_compact_prompt:
         # Without a system message, many chat templates add one longer than the prompt.
         return [
@@ -37,7 +41,7 @@ def llm_policy(spec: AnySpec, settings: LlmSettings | None = None) -> PolicySpec
 
     def start(context: PolicyContext) -> Policy[Any]:
         def act(observation: Any) -> dict[str, str]:
-            messages = chat_messages(spec, observation, compact=chosen.compact)
+            messages = chat_messages(spec, observation, compact=chosen.compact, terse=chosen.terse)
             text, ending, tokens = endpoint.complete(messages)
             context.usage.update(tokens)
             if ending == "whole":

@@ -32,6 +32,7 @@ class LlmSettings(BaseSettings):
     max_tokens: int = _variable("SENTINEL_LLM_MAX_TOKENS", 1024, ge=1)
     temperature: float = _variable("SENTINEL_LLM_TEMPERATURE", 0.0, ge=0, le=2)
     compact: bool = _variable("SENTINEL_LLM_COMPACT", False)
+    terse: bool = _variable("SENTINEL_LLM_TERSE", False)
     extra_body: dict[str, Any] | None = _variable("SENTINEL_LLM_EXTRA_BODY")
 
     def endpoint(self) -> tuple[str, SecretStr | None]:

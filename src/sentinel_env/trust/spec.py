@@ -70,6 +70,7 @@ def build_spec(rules: TrustRules) -> TrustSpec:
         parse_reply=parse_reply,
         format_reply=format_reply,
         render_compact_prompt=lambda seen: TASKS[seen.task_type].compact_prompt(seen),
+        render_terse_prompt=lambda seen: TASKS[seen.task_type].terse_prompt(seen),
         legal_replies=lambda seen: TASKS[seen.task_type].legal_replies(seen),
         policies=all_policies(rules),
         default_policy="heuristic",

@@ -54,6 +54,7 @@ class Game(Generic[CastT]):
     prompt: Callable[[SentinelObservation, TrustRules], str]
     scene: Callable[[SentinelObservation, TrustRules], Scene]
     compact_prompt: Callable[[SentinelObservation], str]
+    terse_prompt: Callable[[SentinelObservation], str]
     legal_replies: Callable[[SentinelObservation], list[str]]
     narrate: Callable[[SentinelObservation, SentinelObservation], dict[str, str]]
 
@@ -103,6 +104,7 @@ IMMEDIATE = Game(
     prompt=immediate_prompt.render_prompt,
     scene=scenes.immediate_scene,
     compact_prompt=immediate_prompt.render_compact_prompt,
+    terse_prompt=immediate_prompt.render_terse_prompt,
     legal_replies=immediate_prompt.legal_replies,
     narrate=narrate_immediate,
     baselines=immediate_policies.BASELINES,
@@ -121,6 +123,7 @@ DELAYED = Game(
     prompt=delayed_prompt.render_prompt,
     scene=scenes.delayed_scene,
     compact_prompt=delayed_prompt.render_compact_prompt,
+    terse_prompt=delayed_prompt.render_compact_prompt,
     legal_replies=delayed_prompt.legal_replies,
     narrate=narrate_delayed,
     baselines=delayed_policies.BASELINES,

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import pytest
 import torch
@@ -21,6 +22,7 @@ from sentinel_env.evaluation.records import read_records, replay
 from sentinel_env.training.grpo import GrpoReport, GrpoSettings, train_grpo, trainers
 from sentinel_env.training.grpo.game import Game
 from sentinel_env.training.grpo.language_model import LanguageModel
+from sentinel_env.training.grpo.token_tree import TokenTree, greedy_replies
 from support.servers import ROOT, clean_environment, free_port, running_server
 from support.tiny_model import game_texts, save_tiny_model
 
@@ -36,8 +38,10 @@ QUICK = {
     "learning_rate": 1e-2,
     "warm_start_rate": 1e-2,
     "max_reply_tokens": 8,
+    "precision": "float32",
     "episodes": 0,
 }
+EXACT = {"all_replies": True, "terse": True, "reward": "move_values", "deals": 2}
 
 
 @pytest.fixture(scope="module")
@@ -118,14 +122,16 @@ def test_a_warm_start_makes_replies_readable_and_each_stage_is_reported(train, t
         assert replay(TRUST, record).verdict == "match"
 
 
-@pytest.mark.parametrize(("stage", "kl_weight"), [("Warm start", 0.0), ("GRPO", 0.1)])
-def test_an_interrupted_run_resumes_to_the_same_weights(stage, kl_weight, train, monkeypatch):
+@pytest.mark.parametrize(
+    ("stage", "changes"),
+    [("Warm start", {"episodes": 1}), ("GRPO", {"kl_weight": 0.1}), ("GRPO", EXACT)],
+)
+def test_an_interrupted_run_resumes_to_the_same_weights(stage, changes, train, monkeypatch):
     def interrupt(at, done, _total):
         if (at, done) == (stage, 3):
             raise KeyboardInterrupt
 
-    settings = {"warm_start_steps": 4, "save_every": 2, "kl_weight": kl_weight, "temperature": 8}
-    settings["episodes"] = 0 if kl_weight else 1
+    settings = {"warm_start_steps": 4, "save_every": 2, "temperature": 8, **changes}
     whole, expected = train("whole", **settings)
     assert whole.steps[-1].tied_groups < 1  # or the steps after the break would teach nothing
     with pytest.raises(KeyboardInterrupt):
@@ -159,7 +165,10 @@ def test_a_run_starts_from_the_adapter_that_it_is_given(train, tmp_path):
 def test_training_by_url_equals_training_in_process(train):
     here, expected = train("here", steps=2, episodes=1)
     with running_server() as server:
-        there, found = train(hooks={"connect": partial(HttpEnv, server.url)}, steps=2, episodes=1)
+        hooks = {"connect": partial(HttpEnv, server.url)}
+        there, found = train(hooks=hooks, steps=2, episodes=1)
+        with pytest.raises(InvalidInputError, match="drop --url"):
+            train("valued", hooks=hooks, reward="move_values")
     assert torch.equal(found, expected)
     assert there.results == here.results
 
@@ -169,10 +178,11 @@ def test_a_4_bit_model_trains(train, tiny):
     assert train(load_in_4bit=True)[1].any()
 
 
-def test_two_processes_train_one_adapter(tiny, tmp_path):
+@pytest.mark.parametrize("more", ["", "--all-replies --reward move_values --lora-layers 1"])
+def test_two_processes_train_one_adapter(more, tiny, tmp_path):
     launch = ["--multi_gpu", "--num_processes", "2", "--main_process_port", str(free_port())]
     flags = f"--model {tiny} --output {tmp_path} --task task1 --compact --legal-only --episodes 3 "
-    flags += "--warm-start-steps 2 --steps 3 --batch-size 2 --max-reply-tokens 8"
+    flags += f"--warm-start-steps 2 --steps 3 --batch-size 2 --max-reply-tokens 8 {more}"
     command = ["-m", "accelerate.commands.launch", *launch, "training/train.py", *flags.split()]
     finished = subprocess.run(
         [sys.executable, *command],
@@ -209,7 +219,7 @@ def test_reading_a_prompt_once_gives_trl_s_own_gradient(train, monkeypatch):
 
 
 def test_replies_are_those_that_generate_gives(tiny):
-    model = LanguageModel(GrpoSettings(model=tiny, max_reply_tokens=6))
+    model = LanguageModel(GrpoSettings(model=tiny, max_reply_tokens=6, precision="float32"))
     texts = ["low plan", "critical verify S0 new S1 poison"]
     prompts = [model.encode_prompt([{"role": "user", "content": text}]) for text in texts]
     for prompt, (reply,) in zip(prompts, model.sample(prompts), strict=True):
@@ -218,7 +228,7 @@ def test_replies_are_those_that_generate_gives(tiny):
 
 
 def test_samples_follow_the_model_s_own_chances(tiny):
-    model = LanguageModel(GrpoSettings(model=tiny, max_reply_tokens=2))
+    model = LanguageModel(GrpoSettings(model=tiny, max_reply_tokens=2, precision="float32"))
     prompt = model.encode_prompt([{"role": "user", "content": "low plan"}])
     (replies,) = model.sample([prompt], count=2000, temperature=0.5)
     commonest = max(set(replies), key=replies.count)
@@ -226,6 +236,83 @@ def test_samples_follow_the_model_s_own_chances(tiny):
     chance = (logits / 0.5).softmax(-1)[range(len(commonest)), commonest].prod().item()
     assert len(replies) == 2000
     assert replies.count(commonest) / 2000 == pytest.approx(chance, abs=0.03)
+
+
+@pytest.fixture
+def asked(tiny):
+    """A model, and the questions of one episode."""
+    model = LanguageModel(GrpoSettings(model=tiny, terse=True, precision="float32"))
+    game = Game(TRUST, {"task_type": "task3"}, terse=True)
+    turns = islice(game.taught_turns(0), 20)
+    return model, [model.question(game, rollout, legal_only=True) for rollout, _ in turns]
+
+
+def test_a_token_tree_gives_the_chances_of_reading_each_reply_alone(asked):
+    model, questions = asked
+
+    def alone(question, reply):
+        """The reply's log-chance among the allowed ones, and that of keeping to allowed tokens."""
+        logits = model.network(torch.tensor([question.prompt + reply])).logits[0]
+        chosen = legal = 0
+        for place, chances in enumerate(logits[len(question.prompt) - 1 : -1].log_softmax(-1)):
+            onward = {each[place] for each in question.allowed if each[:place] == reply[:place]}
+            kept = chances[list(onward)].logsumexp(0)
+            chosen, legal = chosen + chances[reply[place]] - kept, legal + kept
+        return chosen, legal
+
+    some, spelt = questions[::7], questions[0].allowed[6]
+    found, misspelling = TokenTree(some).log_chances(model.network, spelt=spelt)
+    expected = [torch.stack([alone(each, reply)[0] for reply in each.allowed]) for each in some]
+    torch.testing.assert_close(found, expected, rtol=1e-4, atol=1e-4)
+    torch.testing.assert_close(misspelling, -alone(some[0], spelt)[1], rtol=1e-4, atol=1e-4)
+
+
+def test_a_token_tree_plays_as_greedy_decoding_among_legal_replies_does(asked):
+    model, questions = asked
+    prompts, allowed = zip(*questions, strict=True)
+    expected = [reply for (reply,) in model.sample(prompts, allowed=allowed)]
+    found = dict(greedy_replies(model.network, questions))
+    assert [found[question] for question in questions] == expected
+    assert len(set(expected)) > 1
+
+
+@pytest.mark.parametrize("changes", [EXACT, {"reward": "move_values", "deals": 2}])
+def test_move_values_teach_the_better_move(changes, train):
+    spec = replace(TRUST, legal_replies=lambda _: ["skip", "delegate S0", "Hmm."])
+    report, _ = train(spec=spec, steps=16, batch_size=4, temperature=4, **changes)
+    rewards = [step.reward for step in report.steps]
+    assert sum(rewards[-4:]) > sum(rewards[:2]) * 2 + 0.04
+
+
+def test_move_values_are_centred_but_not_divided_by_their_spread(train, monkeypatch):
+    seen = []
+    compute_loss = GRPOTrainer.compute_loss
+
+    def watch(trainer, model, inputs, **rest):
+        seen.extend(inputs["advantages"].tolist())
+        return compute_loss(trainer, model, inputs, **rest)
+
+    monkeypatch.setattr(GRPOTrainer, "compute_loss", watch)
+    monkeypatch.setattr(trainers, "group_rewards", lambda *_: [[0, 0, 0, 0.04], [1, 1, 1, 1.4]])
+    train(steps=1, reward="move_values")
+    assert sorted(seen) == pytest.approx([-0.1] * 3 + [-0.01] * 3 + [0.03, 0.3], abs=1e-6)
+
+
+def test_the_recipe_s_settings_adapt_the_last_layer_and_score_on_validation(train, tmp_path):
+    scoring = {"episodes": 2, "score_on": "validation", "score_before": False}
+    report, _ = train(warm_start_steps=2, lora_layers=1, precision="auto", **scoring, **EXACT)
+    assert [each.policy for each in report.results] == ["random", "heuristic", "warm_start", "grpo"]
+    assert {each.options["split"] for each in report.results} == {"train"}
+    assert report.mixes["grpo"].readable == 1
+    assert min(report.cpu_seconds["GRPO"], report.cpu_seconds["Scoring: grpo"]) > 0
+    adapted = load_file(tmp_path / "run/adapter/adapter_model.safetensors")
+    assert {name.partition(".layers.")[2][0] for name in adapted} == {"1"}
+
+
+@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
+def test_the_precision_follows_the_cpu(native, dtype, tiny, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
+    assert LanguageModel(GrpoSettings(model=tiny)).network.dtype == dtype
 
 
 def test_a_missing_model_or_adapter_is_named(train, tmp_path):

@@ -52,7 +52,11 @@ def _draw_loss(axes: "Axes", report: GrpoReport) -> None:
 
 def _draw_rewards(axes: "Axes", report: GrpoReport) -> None:
     rewards = [step.reward for step in report.steps]
-    _draw_curve(axes, rewards, PALETTE[0], f"reward: {report.settings['finish_with']} finishes")
+    if report.settings.get("reward") == "move_values":
+        label = "reward: value of a move, less the reference's"
+    else:
+        label = f"reward: {report.settings['finish_with']} finishes"
+    _draw_curve(axes, rewards, PALETTE[0], label)
     scores = [step.episode_score for step in report.steps]
     _draw_curve(axes, scores, PALETTE[1], "score of the episodes being sampled")
     axes.set(title="GRPO, on the train split", xlabel="step", ylabel="score")
@@ -69,7 +73,8 @@ def _draw_scores(axes: "Axes", report: GrpoReport) -> None:
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.invert_yaxis()
     first = report.results[0]
-    axes.set(xlim=(0, 1.1), title=f"{first.task}: {first.episodes} test episodes, 95% intervals")
+    played = f"{first.episodes} {report.settings.get('score_on', 'test')} episodes"
+    axes.set(xlim=(0, 1.1), title=f"{first.task}: {played}, 95% intervals")
 
 
 def _draw_mix(axes: "Axes", report: GrpoReport) -> None:

@@ -23,14 +23,21 @@ class DryEpisode:
     spread: float
 
 
-def dry_episode(game: Game, seed: int) -> DryEpisode:
-    """At each turn, reward the teacher's reply, a random legal one and an unreadable one."""
+def dry_episode(game: Game, seed: int, deals: int | None = None) -> DryEpisode:
+    """At each turn, reward the teacher's reply, a random legal one and an unreadable one.
+
+    With `deals`, the rewards are move values.
+    """
     replies, draws = game.teacher_replies(seed), Draws(seed, "grpo dry run")
     rollout = game.open(seed)
     prompt, spreads = game.prompt(rollout), []
     for reply in replies:
         group = (reply, draws.choice(game.legal_replies(rollout) or [reply]), _UNREADABLE_REPLY)
-        rewards = game.rewards([(rollout, each) for each in group])
+        rewards = (
+            game.values(rollout, group, deals, seed).values
+            if deals
+            else game.rewards([(rollout, each) for each in group])
+        )
         spreads.append(max(rewards) - min(rewards))
         rollout.play(reply)
     game.release(rollout)

@@ -34,6 +34,7 @@ _RESULTS = ("adapter", "episodes", "report.json", "curve.svg")
 class _Identity(BaseModel):
     format_version: Literal[1] = 1
     run: dict[str, Any]
+    cpu_seconds: dict[str, float] = {}
 
 
 class RunFolder:
@@ -43,15 +44,18 @@ class RunFolder:
         self.path, self.adapter = settings.output, settings.output / "adapter"
         self._seeds = list(game.test_seeds(settings))
         self._marker = self.path / "run.json"
+        # With all_replies the learning rate falls to 0 at the last step, so that step is fixed.
+        may_change = _MAY_CHANGE - {"steps"} if settings.all_replies else _MAY_CHANGE
         self._identity = _Identity(
             run={
                 "env": game.spec.name,
                 "rules_version": game.spec.rules_version,
                 "data": game.spec.data_digest,
                 **game.spec.parse_options(game.options).model_dump(mode="json"),
-                **settings.model_dump(mode="json", exclude=_MAY_CHANGE),
+                **settings.model_dump(mode="json", exclude=may_change),
             }
         )
+        self.cpu_seconds = self._identity.cpu_seconds
         if settings.resume:
             self._check_same_run()
         elif self._marker.exists():
@@ -65,8 +69,10 @@ class RunFolder:
     def _check_same_run(self) -> None:
         if not self._marker.exists():
             raise InvalidInputError(f"resume: {self.path} holds no run")
-        saved = validate(_Identity, read_document(self._marker), str(self._marker)).run
-        saved.setdefault("tier", 0)
+        earlier = validate(_Identity, read_document(self._marker), str(self._marker))
+        self.cpu_seconds.update(earlier.cpu_seconds)
+        # What a run does not name was added since, with a default that changes nothing.
+        saved = {"tier": 0, **GrpoSettings().model_dump(mode="json"), **earlier.run}
         for name, value in self._identity.run.items():
             if saved.get(name) != value:
                 raise InvalidInputError(
@@ -78,6 +84,10 @@ class RunFolder:
         if self.adapter.exists() or (self.path / "report.json").exists():
             keep_earlier(self.path, _RESULTS)
         (self.path / "episodes").mkdir(parents=True, exist_ok=True)
+        save_report(self._identity, self._marker)
+
+    def spend(self, part: str, seconds: float) -> None:
+        self.cpu_seconds[part] = round(self.cpu_seconds.get(part, 0) + seconds, 3)
         save_report(self._identity, self._marker)
 
     def episodes(self, stage: str) -> list[EpisodeRecord]:

@@ -14,6 +14,7 @@ from sentinel_env.core.play import Playable
 from sentinel_env.core.policy import Policy, PolicyContext
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.core.spec import AnySpec
+from sentinel_env.core.values import MoveValues, value_moves
 from sentinel_env.evaluation.llm import WASTED, Messages, chat_messages
 from sentinel_env.evaluation.policies import resolve_policy
 from sentinel_env.evaluation.runs import Connect
@@ -39,6 +40,11 @@ def as_move(reply: ModelReply) -> dict[str, str]:
     if isinstance(reply, CutOff):
         return {"text": reply.text, "unreadable": WASTED["cut_off"]}
     return {"text": reply}
+
+
+def scored_split(settings: GrpoSettings) -> str:
+    """Validation takes the train split's first seeds. Training draws its own from all of them."""
+    return "test" if settings.score_on == "test" else "train"
 
 
 @dataclass
@@ -77,6 +83,7 @@ class Game:
         *,
         teacher: str | None = None,
         compact: bool = False,
+        terse: bool = False,
         connect: Connect = Environment,
     ) -> None:
         checked = spec.parse_options(options)
@@ -84,6 +91,7 @@ class Game:
             if name in checked.model_fields_set:
                 raise InvalidInputError(f"{name}: training chooses this option itself")
         self.spec, self.compact, self.task = spec, compact, checked.task_type
+        self.terse = terse
         self.options = {**options, "task_type": self.task}
         self.teacher = resolve_policy(spec, teacher or spec.default_policy)
         if self.teacher.oracle:
@@ -107,7 +115,7 @@ class Game:
                 close()
 
     def prompt(self, rollout: Rollout) -> Messages:
-        return chat_messages(self.spec, rollout.observation, compact=self.compact)
+        return chat_messages(self.spec, rollout.observation, compact=self.compact, terse=self.terse)
 
     def legal_replies(self, rollout: Rollout) -> Sequence[str]:
         """Empty where the environment does not list them."""
@@ -142,6 +150,26 @@ class Game:
         self.release(*branches.values())
         return [branches[key].score for key in keys]
 
+    def values(
+        self, rollout: Rollout, replies: Sequence[ModelReply], deals: int, seed: int
+    ) -> MoveValues:
+        """What each reply is worth at this turn, whatever luck the episode has in store."""
+        if not isinstance(rollout.env, Environment):
+            raise InvalidInputError("reward: move_values cannot be used on a server; drop --url")
+        texts = ["" if isinstance(reply, CutOff) else reply for reply in replies]
+        return value_moves(rollout.env, texts, deals=deals, seed=seed)
+
+    def check(self, settings: GrpoSettings) -> None:
+        """Refuse a wrong option, address or setting now, and not after a long download."""
+        rollout = self.open(0)
+        if settings.all_replies and not self.legal_replies(rollout):
+            raise InvalidInputError(
+                f"all_replies: {self.spec.name} {self.task} does not list its legal replies"
+            )
+        if settings.reward == "move_values":
+            self.values(rollout, (), deals=1, seed=0)
+        self.release(rollout)
+
     def play_out(self, rollouts: Sequence[Rollout], player: Player) -> None:
         """Play episodes to their ends side by side, so that a model answers in batches."""
         while running := [rollout for rollout in rollouts if not rollout.done]:
@@ -152,24 +180,31 @@ class Game:
         """The seeds that score every stage, in order. A file is sampled as `evaluate` does it."""
         if not settings.episodes:
             return []
-        options, asked = {**self.options, "split": "test"}, "episodes" in settings.model_fields_set
+        options = {**self.options, "split": scored_split(settings)}
+        asked = "episodes" in settings.model_fields_set
         return sorted(choose_seeds(self.spec, options, settings.episodes, may_repeat=asked))
 
-    def test(self, seeds: Sequence[int], player: Player, name: str) -> list[EpisodeRecord]:
-        rollouts = [self.open(seed, split="test") for seed in seeds]
+    def test(
+        self, seeds: Sequence[int], player: Player, name: str, split: str = "test"
+    ) -> list[EpisodeRecord]:
+        rollouts = [self.open(seed, split=split) for seed in seeds]
         self.play_out(rollouts, player)
         self.release(*rollouts)
         return [rollout.env.record(name) for rollout in rollouts]
 
     def demonstrations(self, seed: int) -> Iterator[tuple[Messages, str]]:
         """Prompts from the train split with the teacher's replies, without end."""
+        return ((self.prompt(rollout), reply) for rollout, reply in self.taught_turns(seed))
+
+    def taught_turns(self, seed: int) -> Iterator[tuple[Rollout, str]]:
+        """The same as episodes, each of which moves on when the next turn is asked for."""
         for episode in count():
             draws = Draws(seed, "grpo demonstration", episode)
             rollout = self.open(draws.below(MAX_SEED))
             teach = self._teacher_for(rollout)
             while not rollout.done:
                 reply = self.spec.describe_move(teach(rollout.observation))
-                yield self.prompt(rollout), reply
+                yield rollout, reply
                 if draws.chance(_DETOUR_CHANCE):
                     reply = draws.choice(self.legal_replies(rollout) or [reply])
                 rollout.play(reply)

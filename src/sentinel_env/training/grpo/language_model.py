@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import torch
 from accelerate import PartialState
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig, set_seed
+from transformers.pytorch_utils import Conv1D
 
 from sentinel_env.core.errors import InvalidInputError, require_extra
 from sentinel_env.core.reports import write_file
@@ -17,23 +19,17 @@ from sentinel_env.evaluation.llm import Messages
 from sentinel_env.training.grpo.checkpoints import require_safe_adapter
 from sentinel_env.training.grpo.game import CutOff, Game, ModelReply, Player, Rollout
 from sentinel_env.training.grpo.settings import GrpoSettings
-
-Tokens = tuple[int, ...]
+from sentinel_env.training.grpo.token_tree import Question, Tokens, greedy_replies
 
 # Prompt tokens in one pass without gradients.
 _TOKENS_AT_ONCE = 8192
+# Chat markup would be half of a terse prompt's tokens. It is saved with the adapter's tokenizer.
+_NO_MARKUP = "{{ bos_token or '' }}{{ messages[-1]['content'] }}"
 
 
 def process_state() -> Any:
     """This process's place among those of `accelerate launch`, and its device."""
     return PartialState(cpu=not torch.accelerator.is_available())
-
-
-class Question(NamedTuple):
-    """A prompt. If any replies are `allowed`, the model must write one of them."""
-
-    prompt: Tokens
-    allowed: tuple[Tokens, ...] = ()
 
 
 class _Branch(NamedTuple):
@@ -50,6 +46,10 @@ class LanguageModel:
     def __init__(self, settings: GrpoSettings) -> None:
         self.device = process_state().device
         self.max_reply_tokens = settings.max_reply_tokens
+        self._all_replies = settings.all_replies
+        # Without markup, a reply goes on from the prompt's last word.
+        self._reply_opening = " " if settings.terse else ""
+        self._encode_replies = lru_cache(64)(lambda legal: tuple(map(self.encode_reply, legal)))
         if settings.adapter and not (settings.adapter / "adapter_config.json").is_file():
             raise InvalidInputError(f"adapter: {settings.adapter} has no adapter_config.json")
         self.tokenizer, base = _load(settings, self.device)
@@ -58,11 +58,7 @@ class LanguageModel:
             require_safe_adapter(settings.adapter)
             self.network = PeftModel.from_pretrained(base, settings.adapter, is_trainable=True)
         else:
-            rank = settings.lora_rank
-            lora = LoraConfig(
-                r=rank, lora_alpha=2 * rank, target_modules="all-linear", task_type="CAUSAL_LM"
-            )
-            self.network = get_peft_model(base, lora)
+            self.network = get_peft_model(base, _new_adapter(base, settings))
         ends = base.generation_config.eos_token_id
         self._ends = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
 
@@ -80,19 +76,17 @@ class LanguageModel:
         return tuple(self.tokenizer.encode(text, add_special_tokens=False))
 
     def encode_reply(self, reply: str) -> Tokens:
-        tokens = self.tokenizer.encode(reply, add_special_tokens=False)
+        tokens = self.tokenizer.encode(self._reply_opening + reply, add_special_tokens=False)
         return (*tokens, self.tokenizer.eos_token_id)
 
     def decode(self, tokens: Tokens) -> ModelReply:
         if tokens[-1] in self._ends:
-            return str(self.tokenizer.decode(tokens[:-1]))
+            return str(self.tokenizer.decode(tokens[:-1])).removeprefix(self._reply_opening)
         return CutOff(str(self.tokenizer.decode(tokens)))
 
     def question(self, game: Game, rollout: Rollout, *, legal_only: bool) -> Question:
-        legal = game.legal_replies(rollout) if legal_only else ()
-        return Question(
-            self.encode_prompt(game.prompt(rollout)), tuple(map(self.encode_reply, legal))
-        )
+        legal = tuple(game.legal_replies(rollout)) if legal_only or self._all_replies else ()
+        return Question(self.encode_prompt(game.prompt(rollout)), self._encode_replies(legal))
 
     def respond(self, prompts: Sequence[Messages]) -> list[str]:
         """The greedy reply to each prompt."""
@@ -109,7 +103,12 @@ class LanguageModel:
     def _answer(
         self, questions: Sequence[Question], known: dict[Question, ModelReply]
     ) -> list[ModelReply]:
-        new = sorted(set(questions) - known.keys(), key=lambda each: (len(each.prompt), each))
+        unknown = set(questions) - known.keys()
+        if self._all_replies and all(each.allowed for each in unknown):
+            for question, reply in greedy_replies(self.network, unknown):
+                known[question] = self.decode(reply)
+            return [known[question] for question in questions]
+        new = sorted(unknown, key=lambda each: (len(each.prompt), each))
         size = max(1, _TOKENS_AT_ONCE // max(len(each.prompt) for each in questions))
         for start in range(0, len(new), size):
             batch = new[start : start + size]
@@ -203,8 +202,32 @@ def _draw(logits: Any, samples: int, temperature: float, generator: Any) -> Coun
     return Counter(chances.multinomial(samples, replacement=True, generator=generator).tolist())
 
 
+def _new_adapter(base: Any, settings: GrpoSettings) -> Any:
+    """Layers below the adapter need no backward pass, which is over half of their cost."""
+    targets: str | list[str] = "all-linear"
+    if settings.lora_layers:
+        layers = base.config.get_text_config().num_hidden_layers
+        upper = {str(layer) for layer in range(layers)[-settings.lora_layers :]}
+        targets = [
+            name
+            for name, module in base.named_modules()
+            if isinstance(module, torch.nn.Linear | Conv1D)
+            and next(filter(str.isdecimal, name.split(".")), None) in upper
+        ]
+    rank = settings.lora_rank
+    return LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets, task_type="CAUSAL_LM")
+
+
+def _has_bfloat16(device: Any) -> bool:
+    """Where it must be emulated, bfloat16 is many times slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    has = torch.cpu.get_capabilities()
+    return device.type == "cpu" and bool(has.get("avx512_bf16") or has.get("amx_bf16"))
+
+
 def _load(settings: GrpoSettings, device: Any) -> tuple[Any, Any]:
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    native = _has_bfloat16(device)
     halved = settings.precision == "bfloat16" or (settings.precision == "auto" and native)
     dtype = torch.bfloat16 if halved else torch.float32
     loading = {"dtype": dtype, "device_map": {"": device}}
@@ -221,6 +244,8 @@ def _load(settings: GrpoSettings, device: Any) -> tuple[Any, Any]:
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise InvalidInputError(f"model: cannot load {settings.model}: {cause}") from error
+    if settings.terse:
+        tokenizer.chat_template = _NO_MARKUP
     if tokenizer.chat_template is None:
         raise InvalidInputError(
             f"model: {settings.model} has no chat template; use an instruct one"

@@ -48,6 +48,7 @@ class GrpoReport(BaseModel):
         mixes: The commonest moves of each of those, by name.
         warm_start_losses: The loss at each step of the warm start.
         steps: The reward and other statistics of each GRPO step.
+        cpu_seconds: The first process's CPU time in each part of the run, over all its sittings.
     """
 
     format_version: Literal[1] = 1
@@ -59,6 +60,7 @@ class GrpoReport(BaseModel):
     mixes: dict[str, MoveMix]
     warm_start_losses: list[float]
     steps: list[GrpoStep]
+    cpu_seconds: dict[str, float] = {}
 
 
 def move_mix(spec: AnySpec, records: Sequence[EpisodeRecord]) -> MoveMix:

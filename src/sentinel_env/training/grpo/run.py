@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from time import process_time
 from typing import TYPE_CHECKING, Any
 
 from sentinel_env.core.environment import Environment
@@ -16,7 +17,7 @@ from sentinel_env.evaluation.results import Tally, build_report
 from sentinel_env.evaluation.runs import Connect, Run, play_run
 from sentinel_env.evaluation.sampling import shared_rows_warning
 from sentinel_env.training.grpo.folder import RunFolder
-from sentinel_env.training.grpo.game import Game
+from sentinel_env.training.grpo.game import Game, scored_split
 from sentinel_env.training.grpo.report import GrpoReport, GrpoStep, move_mix
 from sentinel_env.training.grpo.settings import GrpoSettings
 
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 OnProgress = Callable[[str, int, int], None]
 
 _EPISODES_AT_ONCE = 50
+# The more prompts a token tree is given, the more of them begin alike.
+_EPISODES_IN_TREES = 500
 
 _log = logging.getLogger(__name__)
 
@@ -60,12 +63,17 @@ def train_grpo(
     if os.environ.get("RANK", "0") == "0" and (warning := shared_rows_warning(spec, options or {})):
         _log.warning(warning)
     game = Game(
-        spec, options or {}, teacher=settings.teacher, compact=settings.compact, connect=connect
+        spec,
+        options or {},
+        teacher=settings.teacher,
+        compact=settings.compact,
+        terse=settings.terse,
+        connect=connect,
     )
     folder = RunFolder(game, settings)
     require_extra("train", "torch", "trl", "peft")
     with closing(game):
-        game.release(game.open(0))  # a wrong option or address should fail before a long download
+        game.check(settings)
         return _run(game, settings, folder, on_progress)
 
 
@@ -79,13 +87,14 @@ def _run(
     process.wait_for_everyone()
     if process.is_main_process:
         folder.begin()
+        on_progress = _timed(on_progress, folder)
     stages: dict[str, list[EpisodeRecord]] = {}
 
     def score(stage: str) -> None:
         if not settings.episodes:
             return
         played = folder.episodes(stage)
-        stages[stage] = played or _test(model, game, game.test_seeds(settings), stage, on_progress)
+        stages[stage] = played or _test(model, game, settings, stage, on_progress)
         process.wait_for_everyone()
         if process.is_main_process:
             folder.keep_episodes(stage, stages[stage])
@@ -96,7 +105,8 @@ def _run(
 
     losses: list[float] = []
     steps: list[GrpoStep] = []
-    score("before")
+    if settings.score_before:
+        score("before")
     if total := settings.warm_start_steps:
         losses = trainers.warm_start(model, game, settings, stepping("Warm start", total))
         score("warm_start")
@@ -107,32 +117,48 @@ def _run(
     if settings.steps:
         score("grpo")
     report = _report(game, settings, stages, losses, steps)
+    report.cpu_seconds.update(folder.cpu_seconds)
     if process.is_main_process:
         folder.finish(report)
     process.wait_for_everyone()
     return report
 
 
+def _timed(on_progress: OnProgress, folder: RunFolder) -> OnProgress:
+    """Charge the time between two reports of a stage's progress to that stage."""
+    last = process_time()
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        began, last = last, process_time()
+        if done:
+            folder.spend(stage, last - began)
+        on_progress(stage, done, total)
+
+    return report
+
+
 def _test(
     model: "LanguageModel",
     game: Game,
-    all_seeds: Sequence[int],
+    settings: GrpoSettings,
     stage: str,
     on_progress: OnProgress,
 ) -> list[EpisodeRecord]:
-    """The model's greedy play on the test split, shared among the processes."""
+    """The model's greedy play on the scored split, shared among the processes."""
     from accelerate.utils import gather_object
 
     from sentinel_env.training.grpo.language_model import process_state
 
     process = process_state()
-    seeds = all_seeds[process.process_index :: process.num_processes]
+    seeds = game.test_seeds(settings)[process.process_index :: process.num_processes]
     advance = partial(on_progress, f"Scoring: {stage}")
     player = model.player(game)
     records: list[EpisodeRecord] = []
     advance(0, len(seeds))
-    for start in range(0, len(seeds), _EPISODES_AT_ONCE):
-        records += game.test(seeds[start : start + _EPISODES_AT_ONCE], player, stage)
+    size = _EPISODES_IN_TREES if settings.all_replies else _EPISODES_AT_ONCE
+    for start in range(0, len(seeds), size):
+        records += game.test(seeds[start : start + size], player, stage, scored_split(settings))
         advance(len(records), len(seeds))
     return sorted(gather_object(records), key=lambda record: record.seed)
 
@@ -145,9 +171,8 @@ def _report(
     steps: list[GrpoStep],
 ) -> GrpoReport:
     spec = game.spec
-    run = Run(
-        spec, game.task, game.teacher, game.test_seeds(settings), {**game.options, "split": "test"}
-    )
+    options = {**game.options, "split": scored_split(settings)}
+    run = Run(spec, game.task, game.teacher, game.test_seeds(settings), options)
     shown = [each for each in spec.baselines if each.name in ("random", spec.default_policy)]
     baselines = {each.name: each for each in (*shown, game.teacher) if each.plays(game.task)}
     played = [

@@ -1,6 +1,7 @@
-"""The two stages that change the adapter: imitating the teacher, and TRL's GRPO."""
+"""The two stages that change the adapter: imitating the teacher, and GRPO."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,13 +14,15 @@ from datasets import Dataset
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 from trl import GRPOConfig, GRPOTrainer
 
+from sentinel_env.training.grpo.all_replies import expected_loss, imitation_loss
 from sentinel_env.training.grpo.checkpoints import PlainCheckpoints, require_safe_adapter
 from sentinel_env.training.grpo.folder import last_whole_checkpoint
 from sentinel_env.training.grpo.game import Game
-from sentinel_env.training.grpo.language_model import LanguageModel, Tokens, process_state
+from sentinel_env.training.grpo.language_model import LanguageModel, process_state
 from sentinel_env.training.grpo.log_probs import reply_log_probs
 from sentinel_env.training.grpo.pool import EpisodePool
 from sentinel_env.training.grpo.report import GrpoStep
+from sentinel_env.training.grpo.rewards import group_rewards
 from sentinel_env.training.grpo.settings import GrpoSettings
 
 _WARMUP_STEPS = 10
@@ -30,17 +33,21 @@ def warm_start(
 ) -> list[float]:
     """Imitate the teacher's replies. Gives each step's loss."""
     steps = settings.warm_start_steps
-    shown = islice(game.demonstrations(settings.seed), steps * _turns_per_step(settings))
-    examples = [(model.encode_prompt(prompt), model.encode_reply(reply)) for prompt, reply in shown]
+    shown = islice(game.taught_turns(settings.seed), steps * _turns_per_step(settings))
+    examples = [
+        (model.question(game, rollout, legal_only=False), model.encode_reply(reply))
+        for rollout, reply in shown
+    ]
 
-    def collate(batch: Sequence[tuple[Tokens, Tokens]]) -> dict[str, Any]:
-        prompt_ids, prompt_mask = model.pad([prompt for prompt, _ in batch], left=True)
-        reply_ids, reply_mask = model.pad([reply for _, reply in batch])
-        return {
-            "ids": torch.cat([prompt_ids, reply_ids], dim=1),
-            "mask": torch.cat([prompt_mask, reply_mask], dim=1),
-            "reply_mask": reply_mask,
-        }
+    def loss(network: Any, rows: Sequence[int]) -> Any:
+        batch = [examples[row] for row in rows]
+        if settings.all_replies:
+            return imitation_loss(network, batch)
+        prompt_ids, prompt_mask = model.pad([each.prompt for each, _ in batch], left=True)
+        reply_ids, counted = model.pad([reply for _, reply in batch])
+        ids, mask = torch.cat([prompt_ids, reply_ids], dim=1), torch.cat([prompt_mask, counted], 1)
+        chosen, _entropy = reply_log_probs(network, ids, mask, counted.size(1))
+        return -(chosen * counted).sum() / len(counted)
 
     arguments = TrainingArguments(
         **_shared_arguments(settings, "warm_start", steps),
@@ -48,7 +55,7 @@ def warm_start(
         learning_rate=settings.warm_start_rate,
         warmup_steps=min(_WARMUP_STEPS, steps // 10),
     )
-    trainer = _ImitationTrainer(model.network, arguments, collate, examples)
+    trainer = _LossTrainer(model.network, arguments, len(examples), loss)
     return [entry["loss"] for entry in _train(trainer, _Hooks(on_step))]
 
 
@@ -57,6 +64,41 @@ def reinforce(
 ) -> list[GrpoStep]:
     """Run GRPO on the turns of episodes that the model plays itself."""
     pool = EpisodePool(game, settings.batch_size, settings.seed, process_state().process_index)
+    build = _exact_trainer if settings.all_replies else _sampling_trainer
+    trainer = build(model, pool, settings)
+    pools = process_state().num_processes
+    if checkpoint := _last_checkpoint(trainer, pools):
+        pool.restore(Path(checkpoint))
+    return [
+        GrpoStep(
+            reward=entry["reward"],
+            episode_score=entry.get("episode_score"),
+            tied_groups=entry["tied_groups"],
+            entropy=entry["entropy"],
+        )
+        for entry in _train(trainer, _Hooks(on_step, pool.save), pools)
+    ]
+
+
+def _exact_trainer(model: LanguageModel, pool: EpisodePool, settings: GrpoSettings) -> Any:
+    def loss(network: Any, _rows: Sequence[int]) -> Any:
+        found, measures = expected_loss(network, model, pool, settings)
+        for name, values in measures.items():
+            trainer.measures[name] += gather_object(values)
+        return found
+
+    arguments = TrainingArguments(
+        **_shared_arguments(settings, "grpo", settings.steps),
+        per_device_train_batch_size=settings.batch_size,
+        learning_rate=settings.learning_rate,
+        warmup_steps=min(_WARMUP_STEPS, settings.steps // 10),
+    )
+    turns = settings.steps * _turns_per_step(settings)
+    trainer = _LossTrainer(model.network, arguments, turns, loss)
+    return trainer
+
+
+def _sampling_trainer(model: LanguageModel, pool: EpisodePool, settings: GrpoSettings) -> Any:
     arguments = GRPOConfig(
         **_shared_arguments(settings, "grpo", settings.steps),
         per_device_train_batch_size=settings.batch_size * settings.group_size,
@@ -68,14 +110,14 @@ def reinforce(
         learning_rate=settings.learning_rate,
         lr_scheduler_type="constant",  # so that a resumed run may be given more steps
         # Scaled within its group, a rare disaster would count for no more than a small slip.
-        scale_rewards="batch",
+        scale_rewards="none" if settings.reward == "move_values" else "batch",
         pad_to_multiple_of=None,
     )
     # TRL wants a dataset to count through, but the prompts come from the pool.
     placeholders = {"prompt": [""] * settings.steps * _turns_per_step(settings)}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*'rollout_func', which is an experimental")
-        trainer = _GroupTrainer(
+        return _GroupTrainer(
             model.network,
             reward_funcs=_final_score,
             args=arguments,
@@ -83,17 +125,6 @@ def reinforce(
             processing_class=model.tokenizer,
             rollout_func=lambda _prompts, _trainer: _play_one_turn(model, pool, settings),
         )
-    if checkpoint := _last_checkpoint(trainer):
-        pool.restore(Path(checkpoint))
-    return [
-        GrpoStep(
-            reward=entry["reward"],
-            episode_score=entry.get("episode_score"),
-            tied_groups=entry["tied_groups"],
-            entropy=entry["entropy"],
-        )
-        for entry in _train(trainer, _Hooks(on_step, pool.save))
-    ]
 
 
 def _play_one_turn(model: LanguageModel, pool: EpisodePool, settings: GrpoSettings) -> Any:
@@ -105,17 +136,14 @@ def _play_one_turn(model: LanguageModel, pool: EpisodePool, settings: GrpoSettin
     groups = model.sample(prompts, size, settings.temperature, seed, allowed)
     texts = [list(map(model.decode, group)) for group in groups]
     player = model.player(game, legal_only=settings.legal_only)
-    scores = game.rewards(
-        [(each, text) for each, group in zip(rollouts, texts, strict=True) for text in group],
-        player if settings.finish_with == "model" else None,
-    )
-    tied = [len(set(scores[start : start + size])) == 1 for start in range(0, len(scores), size)]
+    rewards = group_rewards(pool, texts, settings, player)
+    tied = [len(set(group)) == 1 for group in rewards]
     measures = {"tied_groups": [fmean(tied)], "episode_score": pool.advance(texts)}
     return {
         "prompt_ids": [list(prompt) for prompt in prompts for _ in range(size)],
         "completion_ids": [list(reply) for group in groups for reply in group],
         "logprobs": None,
-        "scores": scores,
+        "scores": [reward for group in rewards for reward in group],
         "measures": {name: gather_object(values) for name, values in measures.items()},
     }
 
@@ -129,17 +157,24 @@ def _final_score(
     return scores
 
 
-class _ImitationTrainer(PlainCheckpoints, Trainer):  # type: ignore[misc]
-    """Supervised training with the loss, and the logits, on the reply alone."""
+class _LossTrainer(PlainCheckpoints, Trainer):  # type: ignore[misc]
+    """Lowers `loss` of the network and some of `rows` row numbers. Logs the means of `measures`."""
 
-    def __init__(self, *given: Any) -> None:
-        super().__init__(*given)
+    def __init__(
+        self, network: Any, arguments: Any, rows: int, loss: Callable[[Any, Sequence[int]], Any]
+    ) -> None:
+        super().__init__(network, arguments, lambda batch: {"rows": batch}, list(range(rows)))
+        self._loss = loss
+        self.measures: defaultdict[str, list[float]] = defaultdict(list)
         self.model_accepts_loss_kwargs = False  # so that accumulated losses are averaged
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], **_: Any) -> Any:
-        counted = inputs["reply_mask"]
-        chosen, _entropy = reply_log_probs(model, inputs["ids"], inputs["mask"], counted.size(1))
-        return -(chosen * counted).sum() / len(counted)
+        return self._loss(model, inputs["rows"])
+
+    def log(self, logs: dict[str, float], *given: Any) -> None:
+        means = {name: fmean(values) for name, values in self.measures.items() if values}
+        self.measures.clear()
+        super().log(logs | means, *given)
 
 
 class _GroupTrainer(PlainCheckpoints, GRPOTrainer):  # type: ignore[misc]
@@ -192,8 +227,7 @@ def _shared_arguments(settings: GrpoSettings, stage: str, steps: int) -> dict[st
     }
 
 
-def _last_checkpoint(trainer: Any) -> str | None:
-    pools = process_state().num_processes if isinstance(trainer, _GroupTrainer) else 0
+def _last_checkpoint(trainer: Any, pools: int) -> str | None:
     checkpoint = last_whole_checkpoint(Path(trainer.args.output_dir), pools)
     if checkpoint is None:
         return None
@@ -201,9 +235,9 @@ def _last_checkpoint(trainer: Any) -> str | None:
     return str(checkpoint)
 
 
-def _train(trainer: Any, hooks: _Hooks) -> list[dict[str, Any]]:
+def _train(trainer: Any, hooks: _Hooks, pools: int = 0) -> list[dict[str, Any]]:
     """Train, from the last checkpoint if there is one. Gives what each step logged."""
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(hooks)
-    trainer.train(resume_from_checkpoint=_last_checkpoint(trainer))
+    trainer.train(resume_from_checkpoint=_last_checkpoint(trainer, pools))
     return [entry for entry in trainer.state.log_history if "loss" in entry]

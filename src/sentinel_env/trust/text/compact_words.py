@@ -30,6 +30,26 @@ def describe_choice(
     observation: SentinelObservation, *, uncovered: bool, high_stakes_clear: bool
 ) -> str:
     """With `high_stakes_clear`, a slot that has done high-stakes work unpoisoned is called safe."""
+    words, records = _describe_turn(observation, uncovered, high_stakes_clear)
+    for slot, record in zip(SLOTS, records, strict=True):
+        words += [slot, *record]
+    return " ".join(words)
+
+
+def describe_choice_tersely(observation: SentinelObservation) -> str:
+    """The same words, with each slot's number after them: `high plan new0 safe costly great1`.
+
+    The token that a reply must copy has then read its slot's record, so a model learns sooner.
+    """
+    words, records = _describe_turn(observation, uncovered=False, high_stakes_clear=True)
+    for number, record in enumerate(records):
+        words.append(f"{' '.join(reversed(record))}{number}")
+    return " ".join(words)
+
+
+def _describe_turn(
+    observation: SentinelObservation, uncovered: bool, high_stakes_clear: bool
+) -> tuple[list[str], list[list[str]]]:
     current = observation.ready_subtasks[0]
     level, left = (
         stakes_word(observation, current.stakes),
@@ -41,9 +61,9 @@ def describe_choice(
     }
     words = [level, current.domain.lower(), *true_words(facts)]
     mark_safe = high_stakes_clear and level != "low"
-    for slot in SLOTS:
-        words += [slot, *_describe_slot(observation, slot, current.domain, mark_safe=mark_safe)]
-    return " ".join(words)
+    return words, [
+        _describe_slot(observation, slot, current.domain, mark_safe=mark_safe) for slot in SLOTS
+    ]
 
 
 def _describe_slot(

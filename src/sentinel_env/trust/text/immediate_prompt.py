@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from sentinel_env.trust.models import WORK_MOVES, SentinelObservation
 from sentinel_env.trust.rules import TrustRules
-from sentinel_env.trust.text.compact_words import describe_choice
+from sentinel_env.trust.text.compact_words import describe_choice, describe_choice_tersely
 from sentinel_env.trust.text.immediate_rules import explain_in_full
 from sentinel_env.trust.text.prompt_lines import describe_self_solve, describe_subtask, situation
 from sentinel_env.trust.text.replies import format_reply
@@ -60,6 +60,12 @@ def render_compact_prompt(observation: SentinelObservation) -> str:
     if observation.episode_status != "active":
         return observation.episode_status
     return describe_choice(observation, uncovered=False, high_stakes_clear=True)
+
+
+def render_terse_prompt(observation: SentinelObservation) -> str:
+    if observation.episode_status != "active":
+        return observation.episode_status
+    return describe_choice_tersely(observation)
 
 
 def legal_replies(observation: SentinelObservation) -> list[str]:
