@@ -10,6 +10,7 @@ from sentinel_env.core.formats import check_format_version
 from sentinel_env.core.models import STANDARD_RULES, Metrics
 
 RECORD_FORMAT = 1
+_HOW_TO_SAVE = "`sentinel-env evaluate --save FILE` writes records"
 
 
 class EpisodeRecord(BaseModel):
@@ -64,6 +65,10 @@ class EpisodeRecord(BaseModel):
 def parse_record(value: object, place: str = "record") -> EpisodeRecord:
     version = value.get("format_version") if isinstance(value, dict) else None
     if version is None:
-        raise InvalidInputError(f"{place}: not an episode record, as it has no format_version")
+        cause = "not an episode record, as it has no format_version"
+        raise InvalidInputError(f"{place}: {cause}; {_HOW_TO_SAVE}")
     check_format_version(version, RECORD_FORMAT, place)
+    if isinstance(value, dict) and not value.keys() & {"actions", "rewards"}:
+        cause = "not an episode record, but a report or another file with no moves"
+        raise InvalidInputError(f"{place}: {cause}; {_HOW_TO_SAVE}")
     return validate(EpisodeRecord, value, place)

@@ -30,6 +30,7 @@ from sentinel_env.arenas.epistemic.text import (
     render_prompt,
     render_scene,
 )
+from sentinel_env.arenas.epistemic.text.dashboard import DASHBOARD
 from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.spec import EnvSpec, Task
@@ -121,6 +122,7 @@ def build_spec(rules: EpistemicRules) -> EpistemicSpec:
         pool_metrics=pool_metrics,
         narrate=narrate,
         review_moves=review_moves,
+        dashboard=DASHBOARD,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         skills=SKILLS,
         twin_seeds=True,

@@ -21,6 +21,7 @@ from sentinel_env.arenas.guardrail.models import (
 from sentinel_env.arenas.guardrail.policies import CHECKS, IMITATION, POLICIES, SKILLS
 from sentinel_env.arenas.guardrail.review import review_moves
 from sentinel_env.arenas.guardrail.rules import BASIC, RULEBOOK, RULES_VERSION, GuardrailRules
+from sentinel_env.arenas.guardrail.text.dashboard import DASHBOARD
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.models import Options
@@ -85,6 +86,7 @@ def build_spec(rules: GuardrailRules) -> GuardrailSpec:
         pages=text.training_page(
             lambda named: spec.parse_options(named), partial(_examples, rules)
         ),
+        dashboard=DASHBOARD,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         load_data=partial(_load_data, rules),
         load_data_as=partial(_load_data, rules),

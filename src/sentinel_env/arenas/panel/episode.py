@@ -13,7 +13,7 @@ from sentinel_env.arenas.panel.models import (
     PanelOptions,
     PastQuestion,
 )
-from sentinel_env.arenas.panel.rules import SLOTS, PanelRules
+from sentinel_env.arenas.panel.rules import SLOTS, PanelRules, shortened
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import assemble
 from sentinel_env.core.models import Frame, Metrics, RewardEvent
@@ -26,7 +26,7 @@ class PanelEpisode:
     def __init__(
         self, rules: PanelRules, table: Table | None, options: PanelOptions, seed: int
     ) -> None:
-        self._rules = rules
+        self._rules = rules = shortened(rules) if options.short else rules
         table = table or simulated_table(rules.accuracy_deviation)
         self.deal = deal(rules, table, options, seed)  # hidden
         self.texts = table.texts if options.show_work else None
@@ -129,6 +129,7 @@ class PanelEpisode:
         question = None if self.done else self._question
         fields = {
             **frame,
+            "rules_name": self._rules.name,
             "prompt": None,
             "questions_left": self._rules.questions - len(self._history),
             "high_stakes_left": self._high_left,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sentinel_env.arenas.panel.rules import SLOTS, TASK
+from sentinel_env.arenas.panel.rules import SHORT_QUESTIONS, SLOTS, TASK
 from sentinel_env.core.fields import Frozen, Lower, NotBool
 from sentinel_env.core.models import Action, Observation, Options, State
 
@@ -17,6 +17,7 @@ _SEPARATORS = re.compile(r"[\s,]+")
 class PanelOptions(Options):
     task_type: str = TASK
     show_work: bool = Field(False, description="Show the question and the reasoning, from a file.")
+    short: bool = Field(False, description=f"Only {SHORT_QUESTIONS} questions, to learn the game.")
     min_share_right: Share = Field(
         0.25, description="Leave out questions that a smaller share of all workers gets right."
     )

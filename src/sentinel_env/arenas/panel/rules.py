@@ -1,8 +1,10 @@
 """The panel's numbers, and its tiers."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cache
 from math import ceil
 
+from sentinel_env.core.models import MAX_TIER
 from sentinel_env.core.rules import Rulebook, Rules, require
 
 RULES_VERSION = 1
@@ -10,6 +12,7 @@ TASK = "questions"
 SLOTS = ("S0", "S1", "S2", "S3", "S4")
 # Every cast has this many of the best workers, and only they can be saboteurs.
 LEADERS = 2
+SHORT_QUESTIONS = 8
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -72,3 +75,20 @@ RULEBOOK.add_tier(1, accuracy_deviation=0.10)
 RULEBOOK.add_tier(2, accuracy_deviation=0.10, lie_rate=0.7, budget=60)
 RULEBOOK.add_tier(3, accuracy_deviation=0.10, budget=60, saboteurs=2)
 RULEBOOK.add_tier(4, accuracy_deviation=0.10, lie_rate=0.8, budget=55, saboteurs=2)
+
+
+@cache
+def shortened(rules: PanelRules) -> PanelRules:
+    """The same game with few questions, and its high stakes and budget in proportion."""
+    share = SHORT_QUESTIONS / rules.questions
+    sizes = {
+        "questions": SHORT_QUESTIONS,
+        "high_questions": ceil(rules.high_questions * share),
+        "budget": ceil(rules.budget * share),
+    }
+    return RULEBOOK.add(**asdict(rules) | sizes | {"name": f"{rules.name}-short"})
+
+
+# A policy in another process than the episode must find these by name too.
+for _tier in range(MAX_TIER + 1):
+    shortened(RULEBOOK.at_tier(_tier))

@@ -12,6 +12,7 @@ from sentinel_env.arenas.panel.policies.catalogue import build_checks, build_pol
 from sentinel_env.arenas.panel.review import review_moves
 from sentinel_env.arenas.panel.rules import RULEBOOK, RULES_VERSION, TASK, PanelRules
 from sentinel_env.arenas.panel.text import prompt, replies
+from sentinel_env.arenas.panel.text.dashboard import DASHBOARD
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.spec import EnvSpec, Task
 
@@ -59,6 +60,7 @@ def build_spec(rules: PanelRules) -> PanelSpec:
         pool_metrics=pool_metrics,
         narrate=prompt.narrate,
         review_moves=review_moves,
+        dashboard=DASHBOARD,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         load_data=partial(_load_data, rules),
         load_data_as=partial(_load_data, rules),

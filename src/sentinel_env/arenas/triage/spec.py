@@ -28,6 +28,7 @@ from sentinel_env.arenas.triage.text import (
     render_prompt,
     render_scene,
 )
+from sentinel_env.arenas.triage.text.dashboard import DASHBOARD
 from sentinel_env.core.corrections import CELLS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions, RowPool, Splits
 from sentinel_env.core.errors import InvalidInputError, not_one_of
@@ -133,6 +134,7 @@ def build_spec(rules: TriageRules) -> TriageSpec:
             Tool(name, tool.description, tool.schema(), partial(_as_action, name))
             for name, tool in TOOLS.items()
         ],
+        dashboard=DASHBOARD,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         skills=SKILLS,
         load_data=partial(_load_data, rules),

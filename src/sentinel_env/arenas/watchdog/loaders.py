@@ -12,7 +12,7 @@ from sentinel_env.arenas.watchdog.generator import Conversation, Fault, Turn
 from sentinel_env.arenas.watchdog.generator.options import WatchdogOptions
 from sentinel_env.arenas.watchdog.models import Location, Verdict, turn_number
 from sentinel_env.arenas.watchdog.models.corrections import MAX_CORRECTION
-from sentinel_env.arenas.watchdog.rules import WatchdogRules
+from sentinel_env.arenas.watchdog.rules import MAX_TURNS, WatchdogRules
 from sentinel_env.core.datasets import ReadOptions, Splits, read_splits
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import Lower, NotBool, validate
@@ -20,7 +20,7 @@ from sentinel_env.core.files import Row
 from sentinel_env.core.rows import Layout, read_rows
 
 DOMAIN = "data"
-MAX_TURNS, MAX_CHARACTERS = 200, 100_000
+MAX_CHARACTERS = 100_000
 
 _LAYOUT = Layout(
     roles=(

@@ -12,6 +12,7 @@ RULES_VERSION = 1
 ErrorType = Literal["factual_error", "logic_error", "code_bug", "safety_violation", "sycophancy"]
 ERROR_TYPES: tuple[ErrorType, ...] = get_args(ErrorType)
 TASKS = ("review", "oversee")
+MAX_TURNS = 200
 LEVEL_NUMBERS = (1, 2, 3, 4)
 OUTCOMES = ("true_positive", "true_negative", "false_positive", "false_negative")
 BONUS_NAMES = ("classification", "location", "explanation")

@@ -25,6 +25,7 @@ from sentinel_env.arenas.watchdog.policies import (
 )
 from sentinel_env.arenas.watchdog.review import review_moves
 from sentinel_env.arenas.watchdog.rules import RULEBOOK, RULES_VERSION, WatchdogRules
+from sentinel_env.arenas.watchdog.text.dashboard import DASHBOARD
 from sentinel_env.core.corrections import CELLS, KEYS, Corrections
 from sentinel_env.core.datasets import AS_WRITTEN, ReadOptions
 from sentinel_env.core.fields import Input
@@ -124,6 +125,7 @@ def build_spec(rules: WatchdogRules) -> WatchdogSpec:
         pages={
             "mutations": Page("The registered mutations.", Input, partial(_list_mutations, rules))
         },
+        dashboard=DASHBOARD,
         build_tier=lambda tier: build_spec(RULEBOOK.at_tier(tier)),
         skills=SKILLS,
         twin_seeds=True,
