@@ -22,20 +22,22 @@ class _CurriculumChoice(Input):
 
 
 @cache
-def published_results(env_name: str) -> list[dict[str, Any]]:
+def published_results(env_name: str, tier: int = 0) -> list[dict[str, Any]]:
     """The baselines that scripts/publish_results.py measured."""
-    results = orjson.loads((_PUBLISHED / "results.json").read_bytes())["results"]
-    return [result for result in results if result["env"] == env_name]
+    file = _PUBLISHED / ("tiers.json" if tier else "results.json")
+    results = orjson.loads(file.read_bytes())["results"]
+    return [each for each in results if (each["env"], each["tier"]) == (env_name, tier)]
 
 
 def progress_routes(service: EnvService) -> APIRouter:
     router, scoreboard = APIRouter(tags=["Progress"]), service.scoreboard
 
     @router.get("/results")
-    async def results() -> Response:
-        """The published baselines, and mean scores over this server's latest episodes."""
+    async def results(tier: TierQuery = 0) -> Response:
+        """The published baselines of a tier, and mean scores over this server's latest episodes."""
         recent = await scoreboard.recent_means()
-        return json_response({"published": published_results(service.spec.name), "recent": recent})
+        published = published_results(service.spec.name, tier)
+        return json_response({"published": published, "recent": recent})
 
     @router.get("/logs")
     @router.get("/training_log")

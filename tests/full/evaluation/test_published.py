@@ -44,3 +44,10 @@ def test_a_published_row_of_each_task_is_reproduced(name):
     for task, row in first_rows.items():
         flags = ("--env", name, "--task", task, "--policy", row["policy"])
         assert measured(*flags, "--episodes", row["episodes"]) == [row]
+
+
+@pytest.mark.parametrize("name", environment_names())
+def test_a_published_row_of_a_tier_is_reproduced(name):
+    row = published_results(name, tier=1)[0]
+    flags = ("--env", name, "--task", row["task"], "--policy", row["policy"], "--option", "tier=1")
+    assert measured(*flags, "--episodes", row["episodes"]) == [row]
