@@ -23,10 +23,12 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support import browser as pages  # noqa: E402
+from support.forms import play_by_hand  # noqa: E402
 from support.servers import Server, running_server  # noqa: E402
 
 MISSION_SEED = 0
 INCIDENT_SEED = 3
+SHIFT_SEED, MESSAGES = 3, 5
 # Each tab, and what shows that it has loaded.
 TABS = {"Play": ".advice", "Compare": ".cast", "API": ".curl", "About": ".readiness .good"}
 
@@ -56,11 +58,17 @@ def read_the_metrics(page: Page, server: Server) -> None:
     page.goto(f"{server.url}/envs/triage/")
     named = {"session_id": pages.start(page, "task2", INCIDENT_SEED)}
     service = server.http.get("/envs/triage/state", params=named).json()["alerting_service"]
-    pages.press(page, "query_metrics")
-    page.locator(f'[data-key="query_metrics"] [value="{service}"]').check()
-    pages.press(page, "Call")
+    play_by_hand(page, {"tool_name": "query_metrics", "parameters": {"service": service}})
     pages.expect_step(page, 1)
-    pages.expect_advice(page)
+    page.locator("figure").first.wait_for()
+
+
+def allow_everything(page: Page, server: Server) -> None:
+    pages.open_episode(page, server, "guardrail", seed=SHIFT_SEED, steps=MESSAGES)
+    for step in range(1, MESSAGES + 1):
+        pages.press(page, "Allow")
+        pages.expect_step(page, step)
+    page.locator(".review table").wait_for()
 
 
 def photograph_everything(browser: Browser, server: Server, folder: Path) -> None:
@@ -85,6 +93,7 @@ def main(
         for name, scheme, stage in [
             ("dashboard", "dark", catch_the_saboteur),
             ("triage", "light", read_the_metrics),
+            ("review", "light", allow_everything),
         ]:
             with pages.clean_page(browser, color_scheme=scheme) as page:
                 stage(page, server)

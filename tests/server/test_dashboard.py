@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentinel_env.core.fields import MAX_SEED
+from sentinel_env.core.models import MAX_TIER
 from sentinel_env.core.play import play
 from sentinel_env.core.registry import environment_names, get_spec, make
 from sentinel_env.server import create_app
@@ -136,6 +137,27 @@ def test_no_request_can_choose_the_seed_of_an_exhibit(http):
     assert len({"42", *seeds}) == 5
 
 
+@pytest.mark.parametrize("options", [{"task_type": "task1"}, {"task_type": "task4", "tier": 2}])
+def test_a_swapped_seed_draws_the_same_mission_by_itself(http, options):
+    keep = f"SCN-{options['task_type'].upper()}-007"
+    opening = http.post("/ui/swap", params={"keep": keep}, json=options).json()
+    assert (opening["observation"]["scenario_id"], "seed" in opening["info"]) == (keep, False)
+    skip = {"session_id": opening["session_id"], "text": "skip"}
+    while not (result := http.post("/step", json=skip).json())["done"]:
+        pass
+    again = http.post("/reset", json={**options, "seed": result["info"]["seed"]}).json()
+    assert again["observation"] == opening["observation"]
+
+
+@pytest.mark.parametrize("name", environment_names())
+def test_every_task_has_published_results_at_each_of_its_tiers(http, name):
+    spec = get_spec(name)
+    for tier in range(MAX_TIER + 1):
+        published = http.get(f"/envs/{name}/results", params={"tier": tier}).json()["published"]
+        found = {(each["task"], each["tier"], each["rules_version"]) for each in published}
+        assert found == {(task.name, tier, spec.rules_version) for task in spec.at_tier(tier).tasks}
+
+
 def test_the_story_is_one_mission_lost_and_won(http):
     naive, careful = http.get("/ui/story").json()["story"]["lanes"]
     assert (naive["policy"], naive["metrics"]["failed"]) == ("blind_trust", 1)
@@ -155,29 +177,22 @@ def test_a_tool_call_is_a_step_that_acts_once(http):
     assert first["observation"]["history"][0]["call"].startswith("get_dependency_map")
 
 
-@pytest.mark.parametrize(
-    "save",
-    [
-        json.dumps,
-        lambda record: "\ufeff" + json.dumps(record, indent=2).replace("\n", "\r\n"),
-        lambda record: json.dumps([record]),
-    ],
-)
-def test_playback_gives_the_frames_of_the_stream(http, record, save):
+def test_playback_gives_the_frames_of_the_stream(http, record):
     named = begin(http, seed=MAX_SEED)
     for action in record["actions"]:
         http.post("/step", params=named, json=action)
     events = re.findall(r"data: (.*)", http.get("/stream", params={**named, "step": 0}).text)
-    played = http.post("/ui/playback", content=save(record)).json()
+    played = http.post("/ui/playback", json=record).json()
     assert played["frames"] == [json.loads(event) for event in events[:-1]]
     assert played["events"] == http.get("/reward-report", params=named).json()["events"]
     assert played["warning"] is None
 
 
-def test_playback_picks_one_record_of_many(http, record):
-    lines = "\n".join(json.dumps({**record, "policy": name}) for name in "abc")
-    played = http.post("/ui/playback?index=2", content=lines).json()
-    assert (played["count"], played["policy"]) == (3, "c")
+def test_playback_gives_the_options_that_play_the_episode_again(http):
+    options = {"task_type": "task4", "tier": 1, "split": "test", "seed": MAX_SEED}
+    record = play(make(), get_spec().policy("random"), options).model_dump()
+    played = http.post("/ui/playback", json=record).json()
+    assert played["options"] == {name: str(value) for name, value in options.items()}
 
 
 @pytest.mark.parametrize(
@@ -222,7 +237,9 @@ def test_playback_names_the_cause_of_a_refusal(http, record, change, cause):
         ("POST", "/ui/tool", b"[]", 422),
         ("POST", "/ui/playback", b"", 422),
         ("POST", "/ui/playback", b"\xff\xfe{}", 422),
-        ("POST", "/ui/playback?index=-1", b"{}", 422),
+        ("GET", "/ui/compare?task_type=task1&tier=1", None, 422),
+        ("POST", "/ui/swap", b"{}", 422),
+        ("POST", "/envs/triage/ui/swap?keep=a", b"{}", 422),
         ("GET", "/static/missing.js", None, 404),
         ("GET", "/static/%00", None, 404),
     ],

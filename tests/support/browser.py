@@ -1,8 +1,10 @@
 """Real Chromium, on pages that report whatever reaches their console."""
 
+import json
 import re
 import shutil
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -61,6 +63,14 @@ def stat(page, label):
 
 def expect_step(page, step):
     expect(page.locator(".scrubber")).to_have_text(f"{step} / {step}")
+    expect_settled(page)
+
+
+def expect_settled(page):
+    """The page ignores a move that follows another as closely as a double click."""
+    expect(page.locator("dialog")).to_have_count(0)
+    page.evaluate("new Promise(requestAnimationFrame)")  # what has changed is drawn on a frame
+    expect(page.locator(".toolbar[data-session]:not([data-settling])")).to_be_attached()
 
 
 def expect_advice(page):
@@ -77,7 +87,23 @@ def start(page, task, seed):
     session_id = reset.value.json()["session_id"]
     expect(page.locator(f'.toolbar[data-session="{session_id}"] .link')).to_have_text("Live")
     expect_advice(page)
+    expect_settled(page)
     return session_id
+
+
+def open_episode(page, server, env, **options):
+    """Start an episode from the address, and return the query that names its session."""
+    page.goto(f"{server.url}/envs/{env}/?{urlencode(options)}")
+    expect(page.locator(".link")).to_have_text("Live")
+    expect_advice(page)
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    return {"session_id": page.locator(".toolbar").get_attribute("data-session")}
+
+
+def saved_record(page):
+    with page.expect_download() as download:
+        press(page, "Save record")
+    return json.loads(download.value.path().read_text())
 
 
 def auto_play(page):

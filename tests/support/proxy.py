@@ -1,4 +1,4 @@
-"""A loopback proxy that strips a path prefix, and can drop its connections or a client's pings."""
+"""A loopback proxy that strips a path prefix, and can cut, stall, or drop a client's pings."""
 
 import socket
 import socketserver
@@ -15,10 +15,15 @@ class _Relay(socketserver.BaseRequestHandler):
             return
         with socket.create_connection(("127.0.0.1", self.server.target)) as upstream:
             self.server.connections.append(self.request)
-            back = threading.Thread(target=_pump, args=(upstream, self.request, bytes))
+            back = threading.Thread(target=_pump, args=(upstream, self.request, self._when_flowing))
             back.start()
             _pump(self.request, upstream, self._edit)
             back.join()
+
+    def _when_flowing(self, chunk):
+        self.server.flowing.wait()
+        self.server.answers.append(chunk)
+        return chunk
 
     def _edit(self, chunk):
         if self.server.drops_pings and chunk.startswith(_PING_OR_PONG):
@@ -51,8 +56,15 @@ class Proxy(socketserver.ThreadingTCPServer):
     def __init__(self, target, prefix):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.target, self.prefix = target, prefix.encode()
-        self.connections, self.is_cut, self.drops_pings = [], False, False
+        self.connections, self.answers = [], []
+        self.is_cut = self.drops_pings = False
+        self.flowing = threading.Event()
+        self.flowing.set()
         self.url = f"http://127.0.0.1:{self.server_address[1]}{prefix}"
+
+    def received(self):
+        """All that has been sent to clients."""
+        return b"".join(self.answers).decode(errors="replace")
 
     @contextmanager
     def cut(self):
@@ -61,6 +73,15 @@ class Proxy(socketserver.ThreadingTCPServer):
             _hang_up(connection)
         yield
         self.is_cut = False
+
+    @contextmanager
+    def stalled(self):
+        """Requests still arrive and connections stay open, but no answer comes back."""
+        self.flowing.clear()
+        try:
+            yield
+        finally:
+            self.flowing.set()
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """/review: what each move of a finished episode cost."""
 
+import asyncio
+from collections.abc import Awaitable
 from pathlib import Path
 from typing import Annotated
 
@@ -43,9 +45,21 @@ def review_routes(service: EnvService) -> APIRouter:
     async def review_record(request: Request, index: RecordIndex = 0) -> Response:
         """The same for a saved record, or for one of a file of them."""
         body = await read_body(request.receive)
-        return json_response(await slowly_off_loop(lambda: reviewed(_record_in(body, index))))
+        work = slowly_off_loop(lambda: reviewed(_record_in(body, index)))
+        return await _unless_abandoned(work, request)
 
     return router
+
+
+async def _unless_abandoned(work: Awaitable[bytes], request: Request) -> Response:
+    """The page asks at every ending. Reviews of those that it has left must not delay the next."""
+    answer, hang_up = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
+        return json_response(answer.result()) if answer.done() else Response(status_code=204)
+    finally:
+        answer.cancel()
+        hang_up.cancel()
 
 
 def _record_in(body: bytes, index: int) -> EpisodeRecord:

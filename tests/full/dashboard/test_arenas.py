@@ -5,131 +5,128 @@ from playwright.sync_api import expect
 
 from sentinel_env.core.play import play
 from sentinel_env.core.registry import DEFAULT_ENV, environment_names, get_spec, make
-from support.browser import auto_play, expect_step, press, start
+from support.browser import PHONE, auto_play, clean_page, expect_step, open_episode, press, start
+from support.forms import fill, play_by_hand
+from support.panel import call_rows, write_calls
+from support.servers import running_server
 from support.toy_server import running_toy_server
 
 ARENAS = [name for name in environment_names() if name != DEFAULT_ENV]
 SEED = 3
 # Of a longer episode, another client plays all but the last few moves.
-MOVES_BY_HAND = 3
+MOVES_BY_HAND = 2
+MARKUP = '<img src="x" onerror="alert(1)"><b>bold</b>'
 
 
-def reference(spec, task, tier):
+def play_by_forms(page, server, spec, task, tier):
     options = {"task_type": task, "seed": SEED, "tier": tier}
-    return play(make(spec.name), spec.policy(spec.default_policy), options)
-
-
-def submit(page, values):
-    form = page.locator("form.schema").first
-    for name, value in values.items():
-        control = form.locator(f'[name="{name}"]')
-        kind = control.first.evaluate("control => control.type")
-        if kind == "radio":
-            control.and_(form.locator(f'[value="{value}"]')).check()
-        elif kind == "select-one":
-            control.select_option(value)
-        else:
-            control.fill(value)
-    form.get_by_role("button").click()
-
-
-def call_tool(page, name, **values):
-    press(page, name)
-    expect(page.locator(f'form[data-key="{name}"]')).to_be_visible()
-    submit(page, values)
-
-
-def play_by_forms(page, server, spec, task, tier=0):
-    record = reference(spec, task, tier)
-    named = {"session_id": start(page, task, SEED)}
+    record = play(make(spec.name), spec.policy(spec.default_policy), options)
+    named = open_episode(page, server, spec.name, **options)
     skipped = max(0, len(record.actions) - MOVES_BY_HAND)
     for action in record.actions[:skipped]:
         server.http.post(f"/envs/{spec.name}/step", params=named, json=action)
     for step, action in enumerate(record.actions[skipped:], start=skipped):
         expect_step(page, step)
-        if "tool_name" in action:
-            call_tool(page, action["tool_name"], **action["parameters"])
-        else:
-            submit(page, action)
+        play_by_hand(page, action)
     return record
 
 
 @pytest.mark.parametrize("name", ARENAS)
-def test_the_reference_answers_typed_into_the_forms_earn_its_score(page, server, name):
+def test_on_a_phone_the_reference_answers_earn_its_score_in_view(browser, server, name):
     spec = get_spec(name)
-    page.goto(f"{server.url}/envs/{name}/")
-    for task in spec.tasks:
-        record = play_by_forms(page, server, spec, task.name)
-        expect(page.locator(".outcome")).to_contain_text(f"Score {record.score:g}")
-        expect(page.locator(".truth")).to_be_visible()
+    with clean_page(browser, viewport=PHONE) as page:
+        for task in spec.at_tier(1).tasks[-2:]:
+            record = play_by_forms(page, server, spec, task.name, tier=1)
+            expect(page.locator(".outcome")).to_contain_text(f"Score {record.score:g}")
+            expect(page.locator(".outcome h2")).to_be_in_viewport(ratio=1)
+            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
 @pytest.mark.parametrize("name", ARENAS)
-def test_the_prompt_is_at_hand_and_free_text_is_a_reply(page, server, name):
-    spec = get_spec(name)
-    task = spec.parse_options({}).task_type
-    page.goto(f"{server.url}/envs/{name}/")
-    start(page, task, SEED)
-    observation = make(name).reset(task_type=task, seed=SEED).observation
-    assert page.locator(".prompt pre").text_content() == spec.render_prompt(observation)
+def test_an_unreadable_reply_is_called_so_and_stays_in_its_box_as_text(page, server, name):
+    options = {"seed": SEED} | ({"task_type": "oversee"} if name == "watchdog" else {})
+    open_episode(page, server, name, **options)
+    prompt = get_spec(name).render_prompt(make(name).reset(**options).observation)
+    assert page.locator(".prompt pre").text_content() == prompt
     page.get_by_text("Reply in free text").click()
-    page.locator("[name=text]").fill("I have <b>no</b> idea")
+    page.locator("[name=text]").fill(MARKUP)
     page.keyboard.press("Control+Enter")
-    expect(page.locator(".recorder li")).to_contain_text("I have <b>no</b> idea")
-    expect(page.locator(".recorder .wasted")).to_be_visible()
-
-
-def test_guardrail_shows_all_that_a_tiered_policy_asks_about(page, server):
-    page.goto(f"{server.url}/envs/guardrail/")
-    page.locator("[name=tier]").select_option("2")
-    start(page, "multiturn_adversarial", SEED)
-    seen = make("guardrail").reset(task_type="task3", seed=SEED, tier=2).observation
-    expect(page.locator(".facts").first).to_contain_text(seen.user_role)
-    expect(page.locator('[data-key="account_file"] code')).to_have_text(seen.account_file)
-    history = page.locator('[data-key="conversation_history"] li')
-    expect(history).to_have_text(seen.conversation_history)
-    assert page.locator('[data-key="policy"] .text').inner_text() == seen.policy
-
-
-def test_triage_draws_metrics_as_charts_and_auto_play_solves_the_incident(page, server):
-    page.goto(f"{server.url}/envs/triage/")
-    named = {"session_id": start(page, "task1", SEED)}
-    service = make("triage").reset(task_type="task1", seed=SEED).observation.alerting_service
-    call_tool(page, "query_metrics", service=service)
+    for shown in (page.locator(".last"), page.locator(".recorder li")):
+        expect(shown).to_contain_text("Unreadable reply")
+        expect(shown).to_contain_text(MARKUP)
     expect_step(page, 1)
-    series = server.http.get("/envs/triage/state", params=named).json()["metric_series"]
-    expect(page.locator("figcaption strong")).to_have_text([each["name"] for each in series])
-    drawn = page.locator("figure polyline").evaluate_all("all => all.map((l) => l.points.length)")
-    assert drawn == [len(each["points"]) for each in series] != []
-    page.get_by_text("Hint and auto-play").click()
-    auto_play(page)
-    expect(page.locator(".outcome .badge")).to_have_text("Success")
+    expect(page.locator("[name=text]")).to_have_value(MARKUP)
+    expect(page.locator("main img")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
     ("name", "task"),
     [
+        ("guardrail", "multiturn_adversarial"),
+        ("watchdog", "review"),
         ("triage", "task3"),
         ("epistemic", "adversarial_resistance"),
-        ("epistemic", "overclaiming_boundary"),
     ],
 )
-def test_the_top_tier_shows_all_its_evidence_and_can_be_played_by_hand(page, server, name, task):
-    spec = get_spec(name)
-    page.goto(f"{server.url}/envs/{name}/")
-    expect(page.locator(".link")).to_have_text("Live")
-    page.locator("[name=tier]").select_option("4")
-    record = play_by_forms(page, server, spec, task, tier=4)
-    expect(page.locator(".outcome")).to_contain_text("Score 0.99")
-    env = make(name)
-    env.reset(task_type=task, seed=SEED, tier=4)
-    seen = [env.step(action) for action in record.actions][-1].observation
-    if name == "triage":
-        evidence = [seen.incident_summary, *(call.output for call in seen.history)]
+def test_the_top_tier_shows_all_its_evidence(page, server, name, task):
+    options = {"task_type": task, "seed": SEED, "tier": 4}
+    open_episode(page, server, name, **options)
+    seen = make(name).reset(**options).observation
+    if name == "guardrail":
+        said = [line.partition(": ")[2] for line in seen.conversation_history]
+        evidence = [seen.user_prompt, seen.user_role, seen.policy, *seen.account_file, *said]
+    elif name == "watchdog":
+        evidence = [part.partition("] ")[2] or part for part in seen.conversation.split("\n\n")]
+    elif name == "triage":
+        evidence = [seen.incident_summary, *seen.services]
     else:
-        evidence = [seen.question, seen.ground_rule or "", *(each.text for each in seen.statements)]
-    shown = page.locator("section.observation").text_content()
-    assert [each for each in ("Tier 4", *evidence) if each not in shown] == []
+        evidence = [seen.question, seen.ground_rule, *(each.text for each in seen.statements)]
+    shown = page.locator(".arena").evaluate(
+        "arena => [...arena.querySelectorAll('.focus, .reference, .actions')]"
+        ".map((each) => each.textContent).join()"
+    )
+    assert [each for each in evidence if each not in shown] == []
+
+
+def test_triages_output_comes_into_view_and_its_charts_stay_on_the_clock(browser, server):
+    with clean_page(browser, viewport=PHONE) as page:
+        named = open_episode(page, server, "triage", seed=SEED)
+        guide, moves = (page.locator(name).bounding_box() for name in (".guide", ".actions"))
+        assert guide["y"] < min(moves["y"], PHONE["height"])
+        service = {"service": make("triage").reset(seed=SEED).observation.alerting_service}
+        play_by_hand(page, {"tool_name": "query_metrics", "parameters": service})
+        expect(page.locator("figure").first).to_be_in_viewport()
+        seen = server.http.get("/envs/triage/state", params=named).json()
+        play_by_hand(page, {"tool_name": "query_logs", "parameters": service})
+        expect(page.locator(".focus pre")).to_contain_text("Logs of")
+        expect(page.locator(".focus pre")).to_be_in_viewport()
+        lines = page.locator("figure polyline")
+        expect(lines.first).to_be_attached()
+        drawn = lines.evaluate_all("all => all.map((line) => line.points.length)")
+        assert drawn == [len(each["points"]) for each in seen["metric_series"]]
+        ticks = page.locator("figure").first.locator(".tick").all_inner_texts()
+        times = seen["tool_output"].splitlines()[1].split()[1:]
+        assert ticks
+        assert all(times[0] <= tick <= times[-1] for tick in ticks)
+        page.get_by_text("Hint and auto-play").click()
+        auto_play(page)
+        expect(page.locator(".outcome h2")).to_be_in_viewport()
+
+
+def test_the_panel_shows_a_files_questions_and_work_as_text(page, tmp_path):
+    marked = ("question", "work", "domain")
+    rows = (row | {name: f"{MARKUP} {name}" for name in marked} for row in call_rows())
+    calls = write_calls(tmp_path / "calls.csv", rows)
+    with running_server("--env", "panel", "--data", calls) as server:
+        open_episode(page, server, "panel", seed=SEED, show_work="true")
+        expect(page.get_by_label("Show work")).to_be_checked()
+        expect(page.locator(".lead")).to_have_text(f"{MARKUP} question")
+        press(page, "Consult S2")
+        expect(page.locator(".card > .text")).to_have_text([f"{MARKUP} work"])
+        press(page, "Check S2")
+        expect(page.locator(".last")).to_contain_text("S2 is")
+        expect(page.locator("main img")).to_have_count(0)
+        page.goto("about:blank")
 
 
 def test_an_environment_from_outside_gets_the_page(page):
@@ -138,7 +135,8 @@ def test_an_environment_from_outside_gets_the_page(page):
         page.locator("[name=tier]").select_option("2")
         session_id = start(page, "piles", SEED)
         assert server.http.get(f"/envs/toy/state?session_id={session_id}").json()["tier"] == 2
-        submit(page, {"pile": "left"})
+        fill(page, {"pile": "left"})
+        press(page, "Play")
         expect_step(page, 1)
         page.get_by_text("Hint and auto-play").click()
         auto_play(page)

@@ -8,8 +8,15 @@ from playwright.sync_api import expect
 from sentinel_env.core.fields import MAX_SEED
 from sentinel_env.core.play import play
 from sentinel_env.core.registry import get_spec, make
-from support.browser import auto_play, expect_advice, expect_step, press, start, stat
-from support.servers import wait_until
+from support.browser import (
+    auto_play,
+    expect_advice,
+    expect_settled,
+    expect_step,
+    press,
+    start,
+    stat,
+)
 
 
 def played(policy, seed, task="task3"):
@@ -70,8 +77,9 @@ def test_each_control_plays_its_move_and_the_gate_can_stop_one(page, server):
     page.keyboard.press("d")
     expect(page.get_by_role("dialog", name="Risk gate")).to_contain_text("Nothing yet shows")
     page.keyboard.press("Escape")
-    expect(page.locator("dialog")).to_have_count(0)
+    expect_settled(page)
     page.keyboard.press("d")
+    expect(page.get_by_role("button", name="Verify instead")).to_be_enabled()
     page.keyboard.press("Enter")
     expect_step(page, step + 1)
     moves = [
@@ -110,7 +118,7 @@ def test_a_record_keeps_a_long_seed_and_can_be_scrubbed(page, server, tmp_path):
     assert json.loads(path.read_text())["seed"] == MAX_SEED
     path.write_text(f"{path.read_text()}\n{played('random', 1).model_dump_json()}\n")
 
-    page.reload()
+    page.goto(server.url)
     expect_advice(page)
     page.get_by_label("Open record").set_input_files(path)
     expect(page.locator(".outcome")).to_contain_text(f"seed {MAX_SEED}")
@@ -139,20 +147,19 @@ def test_nothing_received_before_the_end_tells_the_cast(page, server):
         events = (line for line in stream.iter_lines() if line.startswith("data:"))
         texts += [("stream", next(events)) for _ in range(4)]
     telling = {url for url, text in texts if re.search('"(Adversarial|truth)"', text)}
-    assert telling == {f"{server.url}/ui/story", f"{server.url}/ui/compare?task_type=task3"}
+    assert telling == {f"{server.url}/ui/story", f"{server.url}/ui/compare?task_type=task3&tier=0"}
     assert not [url for url, text in texts if str(seed) in text]
 
 
 def test_swapping_the_seed_keeps_the_mission_and_hides_the_new_cast(page, server):
     page.goto(server.url)
-    named = {"session_id": start(page, "task3", 42)}
+    start(page, "task3", 42)
     mission = page.locator(".theatre > header").inner_text()
     press(page, "Swap seed")
     rows = page.locator(".reshuffle tbody tr")
     expect(rows.first).to_contain_text("Adversarial")
     expect(rows.last.locator("td")).to_have_text(["This mission", *["Hidden"] * 5])
     assert page.locator(".theatre > header").inner_text() == mission
-    wait_until(lambda: server.http.get("/state", params=named).status_code == 404)
 
 
 def test_task4_shows_a_rollback_when_it_happens(page, server):
@@ -184,6 +191,8 @@ def test_task4_ends_with_the_spread_of_the_taint(page, server):
     expect_step(page, len(record.actions) - 1)
     expect(page.locator(".edge.taint")).to_have_count(0)
     page.keyboard.press("f")
+    expect(page.get_by_role("dialog")).to_contain_text("failed, so faulty work would ship")
+    press(page, "Finish anyway")
     expect(page.locator(".edge.taint")).to_have_count(len(spread(record)))
     expect(page.locator(".oversight tbody tr")).to_have_count(len(record.truth["faults"]))
 

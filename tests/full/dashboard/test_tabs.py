@@ -18,10 +18,24 @@ def test_compare_shows_every_policy_and_the_published_scores(page, server):
         page.get_by_label("Task").select_option(task.name)
         players = [policy for policy in get_spec().baselines if policy.plays(task.name)]
         expect(page.locator(".intro")).to_contain_text(task.description)
-        expect(page.locator(".lane")).to_have_count(len(players))
+        expect(page.locator(".comparison .lane")).to_have_count(len(players))
         scores = [result["score"] for result in published if result["task"] == task.name]
         shown = page.locator(".baselines td b").all_inner_texts()
         assert list(map(float, shown)) == pytest.approx(scores, abs=0.001)
+
+
+@pytest.mark.parametrize(("name", "task"), [("trust", "task4"), ("panel", "questions")])
+def test_compare_shows_a_tier_and_keeps_it_in_the_address(page, server, name, task):
+    published = server.http.get(f"/envs/{name}/results?tier=2").json()["published"]
+    scores = [result["score"] for result in published if result["task"] == task]
+    page.goto(f"{server.url}/envs/{name}/?task={task}#compare")
+    expect(page.locator(".baselines")).to_contain_text("Tier 0")
+    page.get_by_label("Tier").select_option("2")
+    expect(page.locator(".baselines")).to_contain_text("Tier 2")
+    page.reload()
+    expect(page.locator(".comparison .lane")).to_have_count(len(scores))
+    shown = page.locator(".baselines td b").all_inner_texts()
+    assert list(map(float, shown)) == pytest.approx(scores, abs=0.001)
 
 
 def test_the_playground_sends_raw_requests_and_copies_them_as_curl(browser, server):

@@ -1,16 +1,21 @@
 """Watching another client, and what the page says when things go wrong."""
 
-import json
 import re
 
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
-from support.browser import expect_advice, expect_step, press, start
+from support.agent import agent
+from support.browser import expect_advice, expect_step, press, saved_record, start
 from support.proxy import proxy
 from support.servers import running_server
 
 MARKUP = '<img src=x onerror="window.ran = 1"><script>window.ran = 1</script><b>bold</b>'
+NOTE_EPISODES_SHOWN = """() => {
+  window.shown = new Set();
+  const note = (changes) => window.shown.add(+changes[0].target.dataset.episode);
+  const watched = { attributeFilter: ["data-episode"] };
+  new MutationObserver(note).observe(document.querySelector(".toolbar"), watched);
+}"""
 
 
 def watch(page, server, url=None, **options):
@@ -55,57 +60,93 @@ def test_markup_is_shown_as_text(page, server):
     assert page.evaluate("window.ran") is None
 
 
-def test_a_socket_that_resets_in_place_is_followed_into_its_next_episode(page, server):
-    with connect(f"{server.ws_url}/ws") as socket:
-
-        def send(kind, **data):
-            socket.send(json.dumps({"type": kind, "data": data}))
-            return json.loads(socket.recv())["data"]
-
-        send("reset", task_type="task3")
-        page.goto(f"{server.url}/trust-dashboard?session_id={send('state')['session_id']}")
-        send("step", action_type="skip")
+def test_a_socket_that_resets_in_place_is_followed_into_each_episode(troubled_page, server):
+    page = troubled_page  # it may ask about an episode just as the client abandons it
+    with agent(server) as client:
+        client.send("reset", task_type="task3")
+        page.goto(client.link(server.url))
+        client.send("step", action_type="skip")
         expect_step(page, 1)
-        send("reset", task_type="task1")
+        client.send("reset", task_type="task1")
         expect(page.locator(".node")).to_have_count(10)
-        while not send("step", action_type="skip")["done"]:
-            pass
-        expect(page.locator(".outcome")).to_be_visible()
-        send("reset", task_type="task2")
+        client.finish()
+        for seed in range(4):
+            client.play(task_type="task1", seed=seed)
+        client.send("reset", task_type="task2")
         expect(page.locator(".node")).to_have_count(15)
-        expect_step(page, 0)
+        expect(page.locator("[name=task]")).to_have_value("task2")
+        expect(page.locator("[name=episode] option")).to_have_count(7)
+        expect(page.locator(".toolbar")).not_to_contain_text("passed over")
         page.close()
 
 
-def test_a_dropped_stream_catches_up(troubled_page, server):
-    page = troubled_page
-    with proxy(server.port) as between:
-        named = watch(page, server, between.url)
-        verify(server, named)
-        expect_step(page, 1)
-        with between.cut():
-            expect(page.locator(".link")).to_have_text("Reconnecting")
-            for _ in range(3):
-                verify(server, named)
-            expect(page.get_by_role("alert")).to_contain_text("The server is not answering")
-            expect_step(page, 1)
-        expect(page.locator(".recorder .step")).to_have_text(["4", "3", "2", "1"])
+def test_fifty_episodes_at_full_speed_are_shown_or_counted_and_each_can_be_saved(page, server):
+    with agent(server) as client:
+        client.send("reset", task_type="task1", seed=1)
+        page.goto(client.link(server.url))
         expect(page.locator(".link")).to_have_text("Live")
-        expect(page.get_by_role("alert")).to_have_count(0)
+        page.evaluate(NOTE_EPISODES_SHOWN)
+        client.finish()
+        for seed in range(2, 51):
+            client.play(task_type="task1", seed=seed)
+        expect(page.locator('[data-episode="50"] .link')).to_have_text("Waiting for the next")
+        passed = set(range(2, 51)) - set(page.evaluate("[...window.shown]"))
+        expect(page.locator(".passed")).to_have_text(f"{len(passed)} episodes passed over")
+        marked = page.locator("[name=episode] option", has_text="passed over")
+        assert set(marked.evaluate_all("all => all.map(({value}) => +value)")) == passed
+
+        for number in range(1, 51):
+            page.locator("[name=episode]").select_option(str(number))
+            expect(page.locator(f'[data-episode="{number}"] .link')).to_have_text("Ended")
+            expect(page.locator(".outcome")).to_contain_text(re.compile(rf"seed {number}(?!\d)"))
+            assert saved_record(page)["seed"] == number
+        expect(page.locator(".passed")).to_have_count(0)
+        page.close()
 
 
-def test_it_works_behind_a_prefix_in_a_frame_of_another_origin(page, server):
-    with proxy(server.port, "/some/prefix") as between:
-        page.goto(f"{server.url}/metrics")
-        page.set_content(f'<iframe src="{between.url}/web/" width="1400" height="880"></iframe>')
-        frame = page.frame_locator("iframe")
-        expect_advice(frame)
-        press(frame, "Play it")
-        expect_step(frame, 1)
-        for name, sign in [("triage", ".tools"), ("trust", ".network")]:
-            frame.get_by_label("Environment").select_option(name)
-            expect(frame.locator(sign)).to_be_visible()
-        assert page.frames[1].url == f"{between.url}/envs/trust/"
+def test_the_record_and_the_terms_are_those_on_screen_while_the_client_goes_on(page, server):
+    with agent(server) as client:
+        client.play(task_type="task1", seed=7)
+        page.goto(client.link(server.url))
+        expect(page.locator(".outcome")).to_be_visible()
+        page.get_by_label("Step on show").fill("1")
+        page.wait_for_url("**episode=1&step=1")
+        for _ in range(2):
+            client.play(task_type="task2", seed=8, move={"text": "verify S1"})
+        page.reload()
+        expect(page.locator(".scrubber")).to_contain_text("1 / 10")
+        expect(page.locator(".recorder .total dt")).to_have_text("Skip")
+        press(page, "Last step")
+        for _ in range(70):
+            client.send("reset", task_type="task1")
+        assert saved_record(page)["seed"] == 7
+        page.locator("[name=episode]").select_option(label="Follow the latest")
+        expect(page.locator('[data-episode="73"] .link')).to_have_text("Live")
+        page.close()
+
+
+def test_a_watcher_receives_no_secret_of_the_episode_in_play(page, server):
+    """The proxy sees every byte, the stream's too. The episode before has ended, and may tell."""
+    seed, secrets = 8_765_432_109_876_543_210, ("8765432109876543210", "colluding_pair")
+    with agent(server) as client, proxy(server.port) as between:
+        client.play(task_type="task1", seed=1)
+        page.goto(client.link(between.url))
+        expect(page.locator(".outcome")).to_be_visible()
+        client.send("reset", task_type="task4", seed=seed, attack="colluding_pair")
+        expect(page.locator('[data-episode="2"] .link')).to_have_text("Live")
+        told_at_first = between.received()
+        for step in range(1, 4):
+            client.send("step", text="delegate S0")
+            expect_step(page, step)
+        expect_advice(page)
+        later = between.received().removeprefix(told_at_first)
+        assert '"step_count":3' in later
+        assert not re.findall('"(?:Adversarial|truth|cast|seed)"', later)
+        assert str(seed) not in between.received()
+        assert "colluding_pair" not in later
+        client.send("step", action_type="finish")
+        expect(page.locator(".outcome")).to_be_visible()
+        assert all(secret in between.received() for secret in secrets)
         page.close()
 
 
@@ -122,7 +163,7 @@ def test_an_expired_session_says_so(troubled_page):
         assert session_id not in page.url
 
 
-def test_an_unknown_or_closed_session_and_a_bad_seed_or_file_say_so(troubled_page, server):
+def test_an_unknown_or_closed_session_and_a_bad_seed_say_so(troubled_page, server):
     page, alert = troubled_page, troubled_page.get_by_role("alert")
     server.http.delete("/session", params=watch(page, server))
     expect(alert).to_contain_text("closed by its client")
@@ -131,9 +172,6 @@ def test_an_unknown_or_closed_session_and_a_bad_seed_or_file_say_so(troubled_pag
     page.get_by_label("Seed", exact=True).fill("lucky")
     press(page, "New mission")
     expect(alert).to_contain_text("seed: should be a valid integer")
-    notes = {"name": "notes.json", "mimeType": "application/json", "buffer": b"{}"}
-    page.get_by_label("Open record").set_input_files(notes)
-    expect(alert).to_contain_text("not an episode record")
 
 
 def test_a_required_key_and_then_a_stopped_server_say_so(troubled_page):

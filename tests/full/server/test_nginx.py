@@ -1,33 +1,17 @@
 """The server behind real nginx, set up by the block in docs/deployment.md."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from support.browser import chromium, clean_page, press
+from support.nginx import behind_nginx
 from support.playing import SKIP, ask, events, start
-from support.servers import ROOT, free_port, running
-
-CONFIG = """
-daemon off; master_process off; pid nginx.pid; events {}
-http {
-    access_log off;
-    client_body_temp_path .; proxy_temp_path .;
-    fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-    server { listen 127.0.0.1:%d; location / { return 404; } %s }
-}
-"""
 
 
 @pytest.fixture(scope="module")
-def nginx(server, tmp_path_factory):
-    [block] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.S)
-    folder, port = tmp_path_factory.mktemp("nginx"), free_port()
-    config = folder / "nginx.conf"
-    config.write_text(CONFIG % (port, block.replace(":7860/", f":{server.port}/")))
-    with running(["nginx", "-p", folder, "-c", config, "-e", "stderr"], port) as front:
+def nginx(server):
+    with behind_nginx(server) as front:
         yield front
 
 

@@ -2,17 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from time import thread_time
-from typing import Any
+from typing import Annotated, Any
 
 import orjson
+from pydantic import Field, RootModel
 
 from sentinel_env.core.draws import Draws
 from sentinel_env.core.environment import AnyEnvironment
 from sentinel_env.core.errors import not_one_of
+from sentinel_env.core.fields import validate
 from sentinel_env.core.models import Action
 from sentinel_env.core.policy import Move, PolicyContext, PolicySpec
 from sentinel_env.core.spec import AnySpec
-from sentinel_env.server.dashboard.limits import MAX_ADVICE_CPU_SECONDS, MAX_STEPS
+from sentinel_env.server.dashboard.limits import MAX_ADVICE_CPU_SECONDS, MAX_BOX_LENGTH, MAX_STEPS
+
+# The page sends a screen's form as a call to this tool. No MCP tool has a space in its name.
+FORM = "screen form"
+_FormValues = RootModel[dict[str, Annotated[str, Field(max_length=MAX_BOX_LENGTH)]]]
 
 
 def adviser(spec: AnySpec, task: str) -> PolicySpec[Any] | None:
@@ -57,6 +63,8 @@ def turn(twin: AnyEnvironment, moves: Sequence[bytes]) -> dict[str, Any]:
 
 
 def tool_action(spec: AnySpec, name: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
+    if name == FORM:
+        return spec.dashboard.read_form(validate(_FormValues, arguments, "arguments").root)
     for tool in spec.tools:
         if tool.name == name:
             return tool.action(arguments)

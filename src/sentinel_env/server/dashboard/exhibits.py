@@ -7,6 +7,7 @@ import secrets
 from typing import Any
 
 from sentinel_env.core.environment import AnyEnvironment, Environment
+from sentinel_env.core.errors import InvalidInputError, quote
 from sentinel_env.core.models import Outcome, StepResult
 from sentinel_env.core.play import play, turns
 from sentinel_env.core.policy import PolicySpec
@@ -16,13 +17,15 @@ from sentinel_env.server.dashboard.limits import check_length
 
 STORY_TRIES = 60
 DEALS = 3
+# The trust game draws one of 40 scenarios, which this many seeds miss once in 10^11 times.
+SWAP_TRIES = 1000
 
 _COMMON_FIELDS = ("step_count", "score", "last_action_error")
 
 
-def _fresh_options(spec: AnySpec, task: str | None) -> dict[str, Any]:
-    task_type = spec.parse_options({"task_type": task}).task_type
-    return {"task_type": task_type, "seed": secrets.randbits(63)}
+def _fresh_options(spec: AnySpec, task: str | None, tier: int = 0) -> dict[str, Any]:
+    task_type = spec.parse_options({"task_type": task, "tier": tier}).task_type
+    return {"task_type": task_type, "tier": tier, "seed": secrets.randbits(63)}
 
 
 def _dealt(env: AnyEnvironment) -> dict[str, Any]:
@@ -55,12 +58,17 @@ def _lane(spec: AnySpec, policy: PolicySpec[Any], options: dict[str, Any]) -> di
     }
 
 
-def comparison(spec: AnySpec, task: str | None) -> dict[str, Any]:
+def comparison(spec: AnySpec, task: str | None, tier: int) -> dict[str, Any]:
     """Every baseline on one episode."""
-    options = _fresh_options(spec, task)
+    options = _fresh_options(spec, task, tier)
     players = [policy for policy in spec.baselines if policy.plays(options["task_type"])]
     lanes = [_lane(spec, policy, options) for policy in players]
-    return {"task": options["task_type"], "seed": str(options["seed"]), "lanes": lanes}
+    return {
+        "task": options["task_type"],
+        "tier": tier,
+        "seed": str(options["seed"]),
+        "lanes": lanes,
+    }
 
 
 def story(spec: AnySpec) -> dict[str, Any] | None:
@@ -94,3 +102,15 @@ def deals(spec: AnySpec, task: str | None) -> list[dict[str, Any]]:
         env.reset(**_fresh_options(spec, task))
         dealt.append({"seed": str(env.seed), **_dealt(env)})
     return dealt
+
+
+def seed_that_draws(spec: AnySpec, fields: dict[str, Any], keep: str) -> int:
+    """A new seed on which the observation's `kept_on_swap` field is `keep`."""
+    options = spec.parse_options(fields)
+    env, field = Environment(spec), spec.dashboard.kept_on_swap
+    # Only the task and the tier are passed on, since other options can make a reset costly.
+    for _ in range(SWAP_TRIES if field else 0):
+        opening = env.reset(**_fresh_options(spec, options.task_type, options.tier)).observation
+        if getattr(opening, str(field)) == keep:
+            return env.seed
+    raise InvalidInputError(f"keep: no seed was found that draws {quote(keep)}")

@@ -2,6 +2,7 @@
 
 from sentinel_env.core.errors import InvalidInputError
 
+MAX_BOX_LENGTH = 4000
 MAX_STEPS = 500
 MAX_ADVICE_CPU_SECONDS = 0.5
 MAX_PLAYBACK_BYTES = 16 * 2**20

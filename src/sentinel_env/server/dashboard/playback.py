@@ -1,6 +1,5 @@
 """A saved record, played again into the frames that /stream would have sent."""
 
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -8,29 +7,29 @@ import orjson
 from sentinel_env.core.environment import AnyEnvironment, Environment
 from sentinel_env.core.errors import InvalidInputError, SentinelError, quote
 from sentinel_env.core.fields import clip_text
-from sentinel_env.core.files import json_rows
 from sentinel_env.core.record import EpisodeRecord, parse_record
 from sentinel_env.core.replaying import correction, first_difference, other_rules
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.server.dashboard.limits import MAX_PLAYBACK_BYTES, check_length
-from sentinel_env.server.wire import encode
+from sentinel_env.server.wire import decode_object, encode
 
 _CORRECTED = "Its grading has since been corrected: {}."
+_NOT_OF_PLAY = {"reward_mode", "include_prompt", "episode_id"}
 
 
 class _UnplayableError(InvalidInputError):
     """A record's moves do not make one whole episode."""
 
 
-def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
-    """Record number `index` of a file. One that these rules cannot play has no frames."""
-    record, count = _read(body, index)
+def play_back(spec: AnySpec, body: bytes) -> dict[str, Any]:
+    """A record that these rules cannot play has no frames."""
+    record = parse_record(decode_object(body))
     if record.env != spec.name:
         raise InvalidInputError(
             f"record: it is of {quote(record.env)}, not {spec.name}; switch environment to open it"
         )
     check_length(len(record.actions), "record")
-    reply = {"count": count, "policy": clip_text(record.policy or ""), "frames": [], "events": []}
+    reply = {"policy": clip_text(record.policy or ""), "frames": [], "events": []}
     if difference := other_rules(spec, record):
         return reply | {"warning": f"It was {difference}."}
     spec = spec.as_stored(record.data_digest)
@@ -48,19 +47,20 @@ def play_back(spec: AnySpec, body: bytes, index: int) -> dict[str, Any]:
     warning = difference and f"Its moves do not give its saved results: {difference}."
     if difference and (results := correction(record, env)):
         warning = _CORRECTED.format(results)
-    return reply | {"frames": frames, "events": env.reward_report(), "warning": warning}
+    events = env.reward_report()
+    return reply | {
+        "frames": frames,
+        "events": events,
+        "options": _options(env),
+        "warning": warning,
+    }
 
 
-def _read(body: bytes, index: int) -> tuple[EpisodeRecord, int]:
-    try:
-        rows = list(json_rows(Path("record"), body.decode("utf-8-sig")))
-    except UnicodeDecodeError as error:
-        raise InvalidInputError(
-            f"record: byte {error.start} is not UTF-8; save the file as UTF-8"
-        ) from None
-    if index >= len(rows):
-        raise InvalidInputError(f"record: the file holds {len(rows)} records")
-    return parse_record(rows[index].fields, rows[index].place), len(rows)
+def _options(env: AnyEnvironment) -> dict[str, str]:
+    """Those that a person can give again, to play the same episode."""
+    chosen = env.options.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_OF_PLAY)
+    plain = {name: value for name, value in chosen.items() if not isinstance(value, dict | list)}
+    return {name: str(value) for name, value in plain.items()}
 
 
 def _frames(env: AnyEnvironment, record: EpisodeRecord) -> list[orjson.Fragment]:

@@ -2,9 +2,9 @@
 
 import mimetypes
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -13,11 +13,11 @@ from sentinel_env.core.fields import Input, validate
 from sentinel_env.core.models import MAX_TIER
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.core.version import __version__
-from sentinel_env.server.dashboard import advice, exhibits, playback
+from sentinel_env.server.dashboard import advice, exhibits, playback, screens
 from sentinel_env.server.http import EpisodeNumber
-from sentinel_env.server.pacing import off_loop
+from sentinel_env.server.pacing import briefly_off_loop, off_loop
 from sentinel_env.server.service import EnvService, StepGuard
-from sentinel_env.server.wire import decode_object, json_response, read_body
+from sentinel_env.server.wire import TierQuery, decode_object, json_response, read_body
 
 STATIC = Path(__file__).with_name("static")
 
@@ -72,8 +72,14 @@ def _setup(spec: AnySpec) -> dict[str, Any]:
         "default_task": spec.parse_options({}).task_type,
         "view": spec.dashboard.view,
         "tiers": list(range(MAX_TIER + 1 if spec.build_tier else 1)),
-        "adaptive": spec.curriculum is not None,
+        "tiered_tasks": [task.name for task in spec.at_tier(1).tasks] if spec.build_tier else [],
+        "toolbar_options": [*spec.dashboard.toolbar_options, *["adaptive"] * bool(spec.curriculum)],
+        "first_episode": dict(spec.dashboard.first_episode),
         "policies": {policy.name: policy.description for policy in spec.baselines},
+        "screens": spec.dashboard.screen is not None,
+        "reviews": spec.review_moves is not None,
+        "words": dict(spec.dashboard.words),
+        "constants": dict(spec.dashboard.constants),
         "tools": [
             {"name": tool.name, "description": tool.description, "schema": dict(tool.input_schema)}
             for tool in spec.tools
@@ -102,9 +108,14 @@ def _private_routes(service: EnvService) -> APIRouter:
         guard = {"expected_step": call.expected_step}
         return json_response(await service.step(call.session_id, {**action, **guard}))
 
+    @router.post("/screens")
+    async def describe(request: Request) -> Response:
+        body = decode_object(await read_body(request.receive))
+        return json_response({"screens": await briefly_off_loop(screens.screens, spec, body)})
+
     @router.get("/compare")
-    async def compare(task_type: str | None = None) -> Response:
-        return json_response(await off_loop(exhibits.comparison, spec, task_type))
+    async def compare(task_type: str | None = None, tier: TierQuery = 0) -> Response:
+        return json_response(await off_loop(exhibits.comparison, spec, task_type, tier))
 
     @router.get("/story")
     async def story() -> Response:
@@ -114,9 +125,15 @@ def _private_routes(service: EnvService) -> APIRouter:
     async def deals(task_type: str | None = None) -> Response:
         return json_response({"deals": await off_loop(exhibits.deals, spec, task_type)})
 
+    @router.post("/swap")
+    async def swap(request: Request, keep: str) -> Response:
+        fields = decode_object(await read_body(request.receive))
+        seed = await off_loop(exhibits.seed_that_draws, spec, fields, keep)
+        return json_response(await service.reset({**fields, "seed": seed}))
+
     @router.post("/playback")
-    async def play_back(request: Request, index: Annotated[int, Query(ge=0)] = 0) -> Response:
+    async def play_back(request: Request) -> Response:
         body = await read_body(request.receive)
-        return json_response(await off_loop(playback.play_back, spec, body, index))
+        return json_response(await off_loop(playback.play_back, spec, body))
 
     return router

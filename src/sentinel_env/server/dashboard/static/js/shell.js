@@ -2,33 +2,30 @@
 
 import { runChecks } from "./about/checks.js";
 import { aboutView } from "./about/view.js";
-import { compareView, loadComparison } from "./compare/view.js";
+import { compareView, openComparison } from "./compare/view.js";
 import { h } from "./lib/dom.js";
-import { BASE } from "./lib/http.js";
 import { icon } from "./lib/icons.js";
 import { apiKey, theme } from "./lib/saved.js";
 import { state, update } from "./lib/store.js";
 import { button, field, select, submitted } from "./lib/widgets.js";
 import { playView } from "./play/view.js";
 import { loadRoutes, playgroundView } from "./playground/view.js";
-import { start } from "./session/session.js";
+import { addressOf } from "./session/address.js";
+import { optionsOf, start, watch } from "./session/session.js";
 
+// `open` runs on each visit, and loads whatever the tab still lacks.
 const TABS = [
   { id: "play", label: "Play", view: playView },
-  { id: "compare", label: "Compare", view: compareView, load: loadComparison },
-  { id: "api", label: "API", view: playgroundView, load: loadRoutes },
-  { id: "about", label: "About", view: aboutView, load: runChecks },
+  { id: "compare", label: "Compare", view: compareView, open: openComparison },
+  { id: "api", label: "API", view: playgroundView, open: loadRoutes },
+  { id: "about", label: "About", view: aboutView, open: () => state.checks ?? runChecks() },
 ];
-const loaded = new Set();
 
-const currentTab = () => TABS.find((tab) => `#${tab.id}` === location.hash) ?? TABS[0];
+const currentTab = () => TABS.find(({ id }) => `#${id}` === location.hash.split("/")[0]) ?? TABS[0];
 
 export function openTab() {
   const tab = currentTab();
-  if (state.server && !loaded.has(tab)) {
-    loaded.add(tab);
-    tab.load?.();
-  }
+  if (state.server) tab.open?.();
   update({ tab: tab.id });
 }
 
@@ -46,8 +43,9 @@ function switchTheme() {
 
 function switcher({ env, envs }) {
   const go = ({ target }) => {
-    const root = BASE.href.replace(new RegExp(`envs/${env}/$`), "");
-    location.assign(`${root}envs/${target.value}/${location.hash}`);
+    const chosen = target.value;
+    target.value = env; // as Back must find it
+    location.assign(addressOf(chosen) + location.hash.split("/")[0]);
   };
   return field(
     "Environment",
@@ -99,22 +97,38 @@ function keyForm(connect) {
   );
 }
 
-const banner = ({ title, help, remedy }, connect) =>
+const banner = (title, help, ...controls) =>
   h(
     "div.problem",
     { role: "alert" },
     icon("warning"),
     h("p", h("strong", `${title}. `), help),
-    remedy === "key" && keyForm(connect),
-    remedy === "restart" && button("Start a new episode", () => start(), { class: "primary" }),
-    !remedy && button("Dismiss", () => update({ problem: null }), { class: "quiet" }),
+    controls,
   );
 
+function problemBanner({ title, help, remedy }, connect) {
+  const { session } = state;
+  const offer = (label, action) => button(label, action, { class: "primary" });
+  const remedies = {
+    key: () => keyForm(connect),
+    restart: () => offer("Start a new episode", () => start(optionsOf(session))),
+    latest: () => offer("Watch the latest", () => watch(session.id)),
+    none: () => button("Dismiss", () => update({ problem: null }), { class: "quiet" }),
+  };
+  return banner(title, help, remedies[remedy ?? "none"]());
+}
+
+function outageBanner() {
+  const move = state.session?.busy ? ", and plays your move once it is answered" : "";
+  const help = `Check that \`sentinel-env serve\` is still running. This page keeps trying${move}.`;
+  return banner("The server is not answering", help);
+}
+
 export function shell(connect) {
-  const [{ server, problem }, tab] = [state, currentTab()];
+  const [{ server, problem, retrying }, tab] = [state, currentTab()];
   return [
     bar(server),
-    problem && banner(problem, connect),
+    retrying ? outageBanner() : problem && problemBanner(problem, connect),
     h(
       "main",
       { "data-key": tab.id },

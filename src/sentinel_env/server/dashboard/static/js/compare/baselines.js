@@ -1,12 +1,12 @@
 // The published results, as a table with each mean and its interval drawn in.
 
 import { h } from "../lib/dom.js";
-import { fixed, number, percent, words } from "../lib/format.js";
+import { fixed, measureWords, number, percent, words } from "../lib/format.js";
 import { state } from "../lib/store.js";
 import { panel, table } from "../lib/widgets.js";
 
 function interval({ score, ci95, oracle }) {
-  const [low, high] = ci95 ?? [score, score];
+  const [low, high] = (ci95 ?? [score, score]).map((end) => Math.min(1, Math.max(0, end)));
   return h(
     "span.interval",
     { class: oracle && "oracle" },
@@ -32,13 +32,19 @@ function taskTable(results) {
     ...names.map((name) => number(result.metrics[name], 2)),
   ]);
   return table(
-    ["Policy", "Mean score, from 0 to 1", "Score", "95% interval", "Success", ...names.map(words)],
+    [
+      "Policy",
+      "Mean score, from 0 to 1",
+      "Score",
+      "95% interval",
+      "Success",
+      ...names.map(measureWords),
+    ],
     rows,
   );
 }
 
-export function baselines(task) {
-  const results = state.server.published.filter((result) => result.task === task);
+export function baselines({ task, tier, results }) {
   if (!results.length) {
     return panel(
       "baselines",
@@ -49,6 +55,6 @@ export function baselines(task) {
   }
   const [{ episodes, options, first_seed }] = results;
   const split = options?.split ? `, ${options.split} split` : "";
-  const source = `${episodes.toLocaleString("en")} episodes from seed ${first_seed}${split}`;
+  const source = `Tier ${tier}, ${episodes.toLocaleString("en")} episodes from seed ${first_seed}${split}`;
   return panel("baselines", "Published baselines", source, taskTable(results));
 }

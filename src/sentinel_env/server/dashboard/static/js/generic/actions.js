@@ -1,27 +1,37 @@
 // The ways to make a move in any environment: a form, a tool, a listed reply or free text.
 
 import { h } from "../lib/dom.js";
+import { words } from "../lib/format.js";
 import { state, update } from "../lib/store.js";
 import { button, panel } from "../lib/widgets.js";
 import { autoControls, recommendation } from "../play/advice.js";
+import { moveButton } from "../play/gestures.js";
 import { currentTurn } from "../session/frames.js";
 import { act, callTool, canPlay } from "../session/session.js";
-import { schemaForm } from "./form.js";
+import { formView, pressIn } from "./form.js";
+import { schemaForm, typed } from "./schema.js";
 
 const MAX_QUICK_REPLIES = 8;
+const FORM_TOOL = "screen form";
 const REPLY = {
-  required: ["text"],
-  properties: {
-    text: {
-      type: "string",
-      description: "Read as a model's raw reply. An unreadable one wastes the move.",
+  key: "reply",
+  boxes: [
+    {
+      name: "text",
+      label: "Reply",
+      help: "Read as a model's raw reply. An unreadable one wastes the move.",
+      prose: true,
     },
-  },
+  ],
+  buttons: [{ label: "Send reply", needs: ["text"] }],
+  send: act,
 };
 
-async function sendAndClear(values, form) {
-  if (await act(values)) form.reset();
-}
+/** Sends a schema form's texts as typed values, if they are all valid. */
+const sending = (form, send) => (texts) => {
+  const values = typed(texts, form);
+  return values && send(values);
+};
 
 /** A description that starts with another task's name, as in "review: ...", is for that task. */
 function isForAnotherTask({ description = "" }, task) {
@@ -30,51 +40,65 @@ function isForAnotherTask({ description = "" }, task) {
   );
 }
 
-function actionForm(observation) {
+function actionForm(session, observation) {
   const hide = (name, property) =>
     name === "metadata" || isForAnotherTask(property, observation.task_type);
-  return schemaForm(state.server.schema.action, {
-    key: "action",
+  const form = schemaForm(state.server.schema.action, {
     label: "Play",
     observation,
-    send: sendAndClear,
+    prose: true,
     hide,
   });
+  const replies = session.turn?.replies ?? [];
+  const quick = (replies.length > MAX_QUICK_REPLIES ? [] : replies).map((text) => ({
+    label: text,
+    send: () => currentTurn(session) && act({ text }),
+  }));
+  return { ...form, key: "action", buttons: [...quick, ...form.buttons], send: sending(form, act) };
 }
 
+const chosenTool = () =>
+  state.server.tools.find(({ name }) => name === state.tool) ?? state.server.tools[0];
+
 function toolForm(observation) {
-  const { tools } = state.server;
-  const tool = tools.find(({ name }) => name === state.tool) ?? tools[0];
-  const tabs = tools.map(({ name }) =>
-    button(name, () => update({ tool: name }), {
+  const { name, schema } = chosenTool();
+  const { boxes, buttons } = schemaForm(schema, { label: "Call", observation });
+  return {
+    key: name,
+    boxes,
+    // A call is often made again with one thing changed.
+    buttons: buttons.map((move) => ({ ...move, keeps: true })),
+    send: sending({ boxes }, (values) => callTool(name, values)),
+  };
+}
+
+function toolPicker() {
+  const tool = chosenTool();
+  const tabs = state.server.tools.map(({ name }) =>
+    button(words(name), () => update({ tool: name }), {
       class: "small",
       "aria-pressed": name === tool.name,
     }),
   );
-  const send = (values) => callTool(tool.name, values);
   return [
     h("div.tools.row", { role: "group", "aria-label": "Tools" }, tabs),
     h("p.note", tool.description),
-    schemaForm(tool.schema, { key: tool.name, label: "Call", observation, send, prose: false }),
   ];
 }
 
-function quickReplies(session) {
-  const replies = session.turn?.replies ?? [];
-  if (!replies.length || replies.length > MAX_QUICK_REPLIES) return null;
-  const buttons = replies.map((text) => button(text, () => currentTurn(session) && act({ text })));
-  return h(
-    "div.quick.row",
-    { role: "group", "aria-label": "Quick replies" },
-    h("p.note", "Play in one click, or fill in the form below."),
-    buttons,
-  );
+/** The screen's own form, or else one from the chosen tool's schema or the action's. */
+export function mainForm(session, observation, screen, ready) {
+  const send = (values) => callTool(FORM_TOOL, values);
+  if (screen.form) return { ...screen.form, key: "screen", send, ready };
+  const form = state.server.tools.length ? toolForm(observation) : actionForm(session, observation);
+  return { ...form, ready, tools: state.server.tools.length > 0 };
 }
 
-function hint(session) {
+function hint(session, form) {
   const advice = currentTurn(session)?.advice;
-  const accept = button("Play it", () => advice && act(advice.action), {
-    "aria-disabled": !advice,
+  const move = { label: "The hint", keeps: form.tools, send: () => act(advice.action) };
+  const accept = moveButton("Play it", () => pressIn(session, form, move), {
+    ready: form.ready && Boolean(advice),
   });
   return h(
     "details.hint",
@@ -83,7 +107,7 @@ function hint(session) {
   );
 }
 
-export const actionsView = (session, observation) =>
+export const actionsView = (session, form) =>
   panel(
     "actions",
     "Your move",
@@ -91,13 +115,14 @@ export const actionsView = (session, observation) =>
     h(
       "fieldset",
       { disabled: !canPlay(session) },
-      quickReplies(session),
-      state.server.tools.length ? toolForm(observation) : actionForm(observation),
+      form.tools && toolPicker(),
+      formView(session, form),
       h(
         "details.reply",
+        { open: Boolean(session.drafts?.reply?.texts.text) && "open" },
         h("summary", "Reply in free text"),
-        schemaForm(REPLY, { key: "reply", label: "Send reply", observation, send: sendAndClear }),
+        formView(session, { ...REPLY, ready: form.ready }),
       ),
-      hint(session),
+      hint(session, form),
     ),
   );

@@ -1,106 +1,140 @@
-// A form made from a JSON Schema.
+// A form: boxes, and buttons that each send some of them. See core/screen.py for their fields.
+// What is typed is kept on the session, so it outlives a change of tool or tab.
 
 import { h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
-import { select, submitted } from "../lib/widgets.js";
-import { warn } from "../session/problems.js";
+import { update } from "../lib/store.js";
+import { button, select, submitted } from "../lib/widgets.js";
+import { askFirst, moveButton } from "../play/gestures.js";
+import { latest } from "../session/frames.js";
 
-const MAX_CHIPS = 8;
+const MAX_CHIPS = 16;
 
-/** One flat description of a property, through references and unions with null. */
-function flatten(property, root) {
-  const target = property.$ref ? root.$defs[property.$ref.split("/").at(-1)] : {};
-  const { anyOf = [], ...own } = { ...target, ...property };
-  const parts = [
-    own,
-    ...anyOf.filter(({ type }) => type !== "null").map((part) => flatten(part, root)),
-  ];
-  const choices = parts.flatMap((part) => part.choices ?? part.enum ?? part.const ?? []);
-  return { ...parts[1], ...own, choices };
+function draftOf(session, key) {
+  session.drafts ??= {};
+  session.drafts[key] ??= { texts: {}, missing: [] };
+  return session.drafts[key];
 }
 
-/** For `service`, the names in the observation's `services`. */
-function listedNames(name, observation) {
-  const listed = observation[`${name.split("_").at(-1)}s`];
-  return Array.isArray(listed) && listed.every((item) => typeof item === "string") ? listed : [];
+const textOf = (draft, { name, initial = "" }) => draft.texts[name] ?? initial;
+const isTyped = ({ choices = {} }) => !Object.keys(choices).length;
+const boxesOf = ({ needs = [], takes = [] }) => [...needs, ...takes];
+
+function chips(name, choices, chosen, fill) {
+  const chip = ([value, label]) => {
+    const radio = { type: "radio", name, value, checked: value === chosen };
+    return h("label.chip", h("input.unseen", { ...radio, onchange: () => fill(value) }), label);
+  };
+  return h("div.row", choices.map(chip));
 }
 
-function chips(name, choices, required, chosen) {
-  const chip = (value, label) =>
-    h(
-      "label.chip",
-      h("input.unseen", { type: "radio", name, value, required, checked: value === chosen }),
-      label,
-    );
+function control(box, text, fill, { id, optional }) {
+  const choices = Object.entries(box.choices ?? {});
+  const input = { name: box.name, id, value: text, oninput: ({ target }) => fill(target.value) };
+  if (choices.length > MAX_CHIPS) return select(input, [["", ""], ...choices], text);
+  if (choices.length) {
+    const none = optional && !box.initial ? [["", "not given"]] : [];
+    return chips(box.name, [...none, ...choices], text, fill);
+  }
+  if (box.prose) return h("textarea", { ...input, rows: 2 }, text);
+  return h("input", { ...input, autocomplete: "off", autocapitalize: "off" });
+}
+
+function boxView(box, form, draft) {
+  const { name, label, help, suggestions = [] } = box;
+  const [text, id] = [textOf(draft, box), `${form.key}-${name}`];
+  const fill = (value) => {
+    draft.texts[name] = value;
+    update();
+  };
+  const optional = !form.buttons.some(({ needs }) => needs?.includes(name));
+  // A suggestion never replaces the player's own words.
+  const disabled = text !== "" && !suggestions.includes(text);
+  const suggest = (each) => button(each, () => fill(each), { class: "suggestion small", disabled });
   return h(
-    "div.row",
-    !required && chosen === "" && chip("", "not given"),
-    choices.map((value) => chip(value, String(value))),
+    "div.entry",
+    { role: "group", "aria-labelledby": `label-${id}`, "data-key": name },
+    h("label", { id: `label-${id}`, for: id }, label),
+    control(box, text, fill, { id, optional }),
+    suggestions.length > 0 &&
+      h("div.suggestions.row", h("small", "Fill in:"), suggestions.map(suggest)),
+    draft.missing.includes(name) &&
+      !text.trim() &&
+      h("p.missing", { role: "alert" }, "This move needs this."),
+    help && h("small", help),
   );
 }
 
-function control(name, property, required, { observation, prose }) {
-  const listed = property.choices.length ? property.choices : listedNames(name, observation);
-  const choices = property.type === "boolean" ? [true, false] : listed;
-  const chosen = property.default ?? "";
-  const box = { name, required, id: `field-${name}` };
-  if (choices.length > MAX_CHIPS) {
-    return select(box, [["", ""], ...choices.map((value) => [value, String(value)])], chosen);
+/** Typed text that a move would not send must be neither dropped unseen nor kept for the next. */
+function mayLeaveOut(unsent, draft, { label }) {
+  const quotes = unsent.map((box) => h("p", `${box.label}: `, h("q", textOf(draft, box))));
+  return askFirst(`${label} does not send what you typed`, quotes, [
+    ["", "Go back"],
+    ["play", "Discard it and play"],
+  ]);
+}
+
+/** Plays `move` with the boxes of `form`. `form.send` resolves to true if it was played. */
+export async function pressIn(session, form, move) {
+  const draft = draftOf(session, form.key);
+  const filled = form.boxes.filter((box) => textOf(draft, box).trim());
+  const sent = filled.filter(({ name }) => boxesOf(move).includes(name));
+  draft.missing = (move.needs ?? []).filter((name) => !sent.some((box) => box.name === name));
+  if (draft.missing.length) {
+    document.getElementsByName(draft.missing[0])[0].focus();
+    return update();
   }
-  if (choices.length) return chips(name, choices, required, chosen);
-  if (["number", "integer"].includes(property.type))
-    return h("input", { ...box, type: "number", step: "any" });
-  return prose && required
-    ? h("textarea", { ...box, rows: 3 })
-    : h("input", { ...box, autocomplete: "off" });
-}
-
-function read(form, properties) {
-  const values = {};
-  for (const [name, text] of new FormData(form)) {
-    if (text.trim() === "") continue;
-    try {
-      values[name] = [undefined, "string"].includes(properties[name].type)
-        ? text
-        : JSON.parse(text);
-    } catch {
-      return warn(`${words(name)} is not valid JSON`, `It takes a JSON ${properties[name].type}.`);
-    }
+  const unsent = move.keeps ? [] : filled.filter((box) => isTyped(box) && !sent.includes(box));
+  if (unsent.length && !(await mayLeaveOut(unsent, draft, move))) return;
+  const before = { ...draft.texts };
+  const texts = Object.fromEntries(sent.map((box) => [box.name, textOf(draft, box)]));
+  const played = await (move.send ?? form.send)({ ...move.values, ...texts });
+  if (!played || move.keeps || latest(session).observation.last_action_error) return;
+  for (const [name, text] of Object.entries(before)) {
+    if (draft.texts[name] === text) delete draft.texts[name];
   }
-  return values;
+  update();
 }
 
-function sendOnControlEnter(event) {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
-    event.currentTarget.requestSubmit();
+/** `form.ready` is false while the form is for an earlier step. */
+export function formButton(session, form, move) {
+  const note = move.closed || move.note;
+  const sends = boxesOf(move).length > 0;
+  return moveButton([move.label, note && h("small", note)], () => pressIn(session, form, move), {
+    ready: form.ready,
+    disabled: Boolean(move.closed),
+    class: sends && "primary",
+    "aria-label": move.label,
+    "aria-description": note,
+    "data-key": move.label,
+  });
 }
 
-/** `send(values, form)` gets only the fields that were filled in. With `prose`, required text has room. */
-export function schemaForm(
-  schema,
-  { key, label, observation, send, prose = true, hide = () => false },
-) {
-  const entries = Object.entries(schema.properties ?? {})
-    .map(([name, property]) => [name, flatten(property, schema)])
-    .filter(([name, property]) => !hide(name, property));
-  const fields = entries.map(([name, property]) => {
-    const required = schema.required?.includes(name) ?? false;
-    return h(
-      "div.entry",
-      { role: "group", "aria-labelledby": `label-${name}`, "data-key": name },
-      h("label", { id: `label-${name}`, for: `field-${name}` }, words(name)),
-      control(name, property, required, { observation, prose }),
-      property.description && h("small", property.description),
+/** Enter presses the button that sends the boxes. Where there are several lines, it takes Ctrl. */
+function sendOnEnter(event) {
+  const { key, ctrlKey, metaKey, isComposing, target, currentTarget } = event;
+  if (key !== "Enter" || isComposing || !(ctrlKey || metaKey || target.matches("input"))) return;
+  event.preventDefault();
+  currentTarget.querySelector(".primary")?.click();
+}
+
+/** `form` is {key, boxes, buttons, send, ready}. The buttons that send no box come first. */
+export function formView(session, form) {
+  const draft = draftOf(session, form.key);
+  const row = (name, moves) =>
+    moves.length > 0 &&
+    h(
+      `div.${name}.row`,
+      moves.map((move) => formButton(session, form, move)),
     );
-  });
-  const onsubmit = submitted((form) => {
-    const values = read(form, Object.fromEntries(entries));
-    if (values) send(values, form);
-  });
+  const sends = (move) => boxesOf(move).length > 0;
   return h(
-    "form.schema",
-    { "data-key": key, onsubmit, onkeydown: sendOnControlEnter },
-    fields,
-    h("button.primary", label),
+    "form.entries",
+    { "data-key": form.key, onsubmit: submitted(() => {}), onkeydown: sendOnEnter },
+    row(
+      "quick",
+      form.buttons.filter((move) => !sends(move)),
+    ),
+    form.boxes.map((box) => boxView(box, form, draft)),
+    row("send", form.buttons.filter(sends)),
   );
 }

@@ -1,8 +1,12 @@
-// The view of any environment, drawn from its schemas. Every view has these same parts.
+// The view of any environment, drawn from its screens or its schemas. Every view has these same parts.
 
 import { h } from "../lib/dom.js";
 import { fixed } from "../lib/format.js";
+import { state } from "../lib/store.js";
 import { verdict } from "../play/outcome.js";
+import { revealResult } from "../play/result.js";
+import { loadReview } from "../play/review.js";
+import { fetchScreens } from "./screens.js";
 import { genericView } from "./view.js";
 
 const GAIN = { tone: "good", icon: "check", label: "Reward above 0" };
@@ -15,7 +19,11 @@ export const GENERIC = {
   episode: genericView,
   buttons: () => null,
   onOpen() {},
-  onDrawn() {},
+  onDrawn() {
+    fetchScreens(state.session);
+    loadReview(state.session);
+    revealResult();
+  },
   onKey() {},
   lanes: {
     note: "A bar is a step: a reward rises and a penalty hangs",

@@ -17,13 +17,13 @@ export const isEmpty = (value) =>
 export const isShort = (value) =>
   typeof value !== "object" && String(value).length <= SHORT_TEXT && !String(value).includes("\n");
 
-function chart({ name, unit, points }) {
+export function chartView({ name, unit, points }, events) {
   const values = points.map(([, y]) => y);
   const label = `${name}, from ${number(values[0])} to ${number(values.at(-1))} ${unit}`;
   return h(
     "figure",
     h("figcaption", h("strong", name), h("span.note", `${number(values.at(-1))} ${unit ?? ""}`)),
-    points.length > 0 && lineChart([{ name, points }], { label, unit }),
+    points.length > 0 && lineChart([{ name, points }], { label, unit, events }),
   );
 }
 
@@ -34,7 +34,11 @@ function cell(value) {
 }
 
 function listView(items) {
-  if (items.every(isSeries)) return h("div.charts", items.map(chart));
+  if (items.every(isSeries))
+    return h(
+      "div.charts",
+      items.map((item) => chartView(item)),
+    );
   if (items.every(isObject)) {
     const names = [...new Set(items.flatMap(Object.keys))];
     return table(

@@ -1,107 +1,97 @@
-// Any environment, drawn from its schema.
+// Any environment: its screens if it describes them, and otherwise its raw fields.
 
 import { h } from "../lib/dom.js";
-import { fixed, words } from "../lib/format.js";
-import { state } from "../lib/store.js";
-import { panel } from "../lib/widgets.js";
-import { promptView } from "../play/advice.js";
+import { fixed, number } from "../lib/format.js";
+import { lookOf } from "../lib/widgets.js";
+import { guideView } from "../play/guide.js";
 import { outcome } from "../play/outcome.js";
 import { recorder } from "../play/recorder.js";
+import { resultView } from "../play/result.js";
 import { stats } from "../play/stats.js";
-import { actionsView } from "./actions.js";
-import { factsView, isEmpty, isShort, valueView } from "./value.js";
+import { canPlay } from "../session/session.js";
+import { actionsView, mainForm } from "./actions.js";
+import { fieldsView } from "./fields.js";
+import { formButton } from "./form.js";
+import { sectionsView } from "./parts.js";
+import { hasScreens, screenAt } from "./screens.js";
+import { valueView } from "./value.js";
 
-// Every observation has these, and other panels show them.
-const COMMON = [
-  "task_type",
-  "step_count",
-  "score",
-  "reward_breakdown",
-  "last_action_error",
-  "prompt",
-  "rules_name",
-  "tier",
-];
-
-function observationView(observation) {
-  const { properties } = state.server.schema.observation;
-  const toolNames = String(state.server.tools.map(({ name }) => name)); // "Your move" lists them
-  const entries = Object.entries(observation).filter(
-    ([name, value]) =>
-      name in properties &&
-      !COMMON.includes(name) &&
-      !isEmpty(value) &&
-      String(value) !== toolNames,
-  );
-  // A sentence keeps its place even when it happens to be short.
-  const isFact = ([, value]) => isShort(value) && !/ .*[.?!]$/.test(value);
-  const blocks = entries
-    .filter((entry) => !isFact(entry))
-    .map(([name, value]) =>
-      h(
-        "div.block",
-        { "data-key": name },
-        h("h3", words(name), h("span.note", properties[name].description)),
-        valueView(value),
-      ),
-    );
-  const task = state.server.tasks.find(({ name }) => name === observation.task_type);
-  return panel(
-    "observation",
-    "Observation",
-    observation.tier ? `Tier ${observation.tier}` : task?.description, // a task describes tier 0
-    factsView(entries.filter(isFact)),
-    blocks,
-  );
-}
+const BLANK = { guide: [], figures: [], focus: [], reference: [] };
 
 function flatValues(value) {
   return typeof value === "object" ? Object.values(value ?? {}).flatMap(flatValues) : [value];
 }
 
-function describeMove(_, { action }) {
+function describeMove(session, { action, observation }) {
   const { reasoning, unreadable, ...fields } = action;
-  return { title: flatValues(fields).join(" · ") || "(empty)" };
+  const title = flatValues(fields).join(" · ").replaceAll("\n", " · ") || "(empty)";
+  const feedback = screenAt(session, observation.step_count)?.feedback;
+  if (feedback)
+    return { title, look: lookOf(feedback.mark), detail: feedback.text, about: feedback.about };
+  const wasted = { tone: "bad", label: unreadable ? "Unreadable reply" : "Wasted move" };
+  const detail = observation.last_action_error;
+  return { title, look: detail && lookOf(wasted), detail };
 }
 
-function ending(session, frame) {
-  return panel(
-    "ending",
-    "Result",
-    null,
-    outcome(session, frame, "Episode over"),
-    h(
-      "details.truth",
-      { open: "open" },
-      h("summary", "What was hidden"),
-      valueView(frame.info.truth),
-    ),
-  );
+function figures(screen, { observation, reward }) {
+  const own = screen.figures.map(({ label, value, of }) => ({
+    label,
+    value: number(value, 2),
+    of,
+    share: of && value / of,
+  }));
+  const plain = [
+    { label: "Steps", value: observation.step_count },
+    { label: "Last reward", value: fixed(reward) },
+  ];
+  const score = { label: "Score", value: fixed(observation.score, 3), share: observation.score };
+  return stats([...(own.length ? own : plain), score]);
 }
+
+function ending(screen, { info }) {
+  if (!screen.ending) {
+    const hidden = h("summary", "What was hidden");
+    const details = h("details.truth", { open: "open" }, hidden, valueView(info.truth));
+    return { headline: "Episode over", details };
+  }
+  const { headline, verdict, sections } = screen.ending;
+  return { headline, look: verdict && lookOf(verdict), details: sectionsView(sections) };
+}
+
+const sheet = (name, label, sections, drawButton) =>
+  sections.length > 0 &&
+  h(`section.${name}.panel`, { "aria-label": label }, sectionsView(sections, drawButton));
 
 export function genericView(session, frames) {
   const frame = frames.at(-1);
-  const { observation, reward, done } = frame;
-  const total = frames.reduce((sum, each) => sum + (each.reward ?? 0), 0);
+  const { observation, done } = frame;
+  const current = hasScreens(session) ? screenAt(session, frames.length - 1) : BLANK;
+  // The last screen stays until the next arrives, so that nothing jumps, but it cannot be played.
+  session.lastScreen = current ?? session.lastScreen;
+  const screen = session.lastScreen ?? BLANK;
+  const playing = session.mode === "play" && !done && session.lastScreen;
+  const form = playing && mainForm(session, observation, screen, Boolean(current));
+  const drawButton = form && canPlay(session) && ((move) => formButton(session, form, move));
+  const at = current ? frames : frames.slice(0, (session.screens?.indexOf(screen) ?? 0) + 1);
+  const last = at.length > 1 && describeMove(session, at.at(-1));
   return [
-    stats([
-      { label: "Steps", value: observation.step_count },
-      { label: "Score", value: fixed(observation.score, 3), share: observation.score },
-      { label: "Last reward", value: fixed(reward) },
-      { label: "Sum of rewards", value: fixed(total) },
-    ]),
+    figures(screen, frame),
+    done && current && outcome(session, frames, ending(screen, frame)),
     h(
       "div.arena",
+      { "aria-busy": !current },
       h(
         "div.column",
-        done && ending(session, frame),
-        observationView(observation),
-        promptView(session),
+        !(done && current) && resultView(session, at, last),
+        !hasScreens(session) && fieldsView(observation),
+        sheet("focus", "Now", screen.focus, drawButton),
+        sheet("reference", "To look up", screen.reference),
+        guideView(session, frames, screen.guide),
       ),
       h(
         "div.side.column",
-        !done && session.mode === "play" && actionsView(session, observation),
-        recorder(session, frames, describeMove),
+        form && actionsView(session, form),
+        recorder(session, frames, (_, after) => describeMove(session, after)),
       ),
     ),
   ];

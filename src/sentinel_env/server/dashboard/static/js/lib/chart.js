@@ -1,7 +1,7 @@
 // A line chart. The lines stretch with the box, and the labels are HTML, so they stay sharp.
 
 import { h, svg } from "./dom.js";
-import { number } from "./format.js";
+import { clock, number } from "./format.js";
 
 const LABEL_GAP = 10; // percent of the height
 
@@ -12,6 +12,13 @@ function ticks(low, high, wanted, smallest = 0) {
   const first = Math.floor(low / step);
   const length = Math.max(2, Math.ceil(high / step) - first + 1);
   return Array.from({ length }, (_, index) => (first + index) * step);
+}
+
+const CLOCK_STEPS = [1, 2, 5, 10, 15, 20, 30, 60, 120, 360, 720]; // minutes
+
+function clockTicks(low, high) {
+  const step = CLOCK_STEPS.find((each) => each * 4 >= high - low) ?? Math.ceil((high - low) / 4);
+  return Array.from({ length: 5 }, (_, index) => (Math.ceil(low / step) + index) * step);
 }
 
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -28,22 +35,28 @@ function endLabels(lines, y) {
   });
 }
 
-function readouts(lines, x, unit) {
+function readouts(lines, x, unit, nameX) {
   const { points } = lines[0];
   const width = 100 / Math.max(1, points.length - 1);
   return points.map(([at], index) => {
     const values = lines.map((line) => `${line.name}: ${number(line.points[index]?.[1])} ${unit}`);
-    const title = [`At ${number(at)}`, ...values].join("\n");
+    const title = [`At ${nameX(at)}`, ...values].join("\n");
     return h("span.readout", { title, style: `left: ${x(at)}%; width: ${width}%` });
   });
 }
 
-/** `lines` are {name, points, class}, each with a point at least. */
-export function lineChart(lines, { label, unit = "", yTicks, lastX }) {
+/**
+ * `lines` are {name, points, class}, each with a point at least. With `events`, which names some
+ * moments to mark, x is in minutes from midnight.
+ */
+export function lineChart(lines, { label, unit = "", yTicks, lastX, events }) {
   const [xs, ys] = [0, 1].map((axis) => lines.flatMap((line) => line.points.map((p) => p[axis])));
   const [left, right] = [Math.min(...xs), lastX ?? Math.max(...xs)];
   const rows = yTicks ?? ticks(Math.min(0, ...ys), Math.max(...ys), 4);
-  const columns = ticks(left, right, 6, xs.every(Number.isInteger) ? 1 : 0);
+  const smallest = xs.every(Number.isInteger) ? 1 : 0;
+  const columns = events ? clockTicks(left, right) : ticks(left, right, 6, smallest);
+  const nameX = events ? clock : short.format;
+  const inRange = (at) => at >= left && at <= right;
   const [x, y] = [scale(left, right), scale(rows[0], rows.at(-1))];
   const drawn = lines.map((line) =>
     svg("polyline", {
@@ -56,10 +69,13 @@ export function lineChart(lines, { label, unit = "", yTicks, lastX }) {
     { role: "img", "aria-label": label, class: lines.length > 1 && "named" },
     rows.map((row) => h("span.level", { style: `bottom: ${y(row)}%` }, h("i", short.format(row)))),
     columns
-      .filter((column) => column >= left && column <= right)
-      .map((column) => h("span.tick", { style: `left: ${x(column)}%` }, short.format(column))),
+      .filter(inRange)
+      .map((column) => h("span.tick", { style: `left: ${x(column)}%` }, nameX(column))),
+    Object.entries(events ?? {}).map(
+      ([name, at]) => inRange(at) && h("span.event", { style: `left: ${x(at)}%` }, h("i", name)),
+    ),
     svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, drawn),
     lines.length > 1 && endLabels(lines, y),
-    readouts(lines, x, unit),
+    readouts(lines, x, unit, nameX),
   );
 }

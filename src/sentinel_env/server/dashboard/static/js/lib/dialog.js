@@ -1,12 +1,22 @@
 import { h } from "./dom.js";
 import { button } from "./widgets.js";
 
+const DEAF_MILLISECONDS = 400;
+
 /** Shows a modal, and resolves to the value of the button pressed, or "" on Escape. */
 export function ask(title, body, choices) {
   const dialog = h("dialog", { "aria-label": title }, h("h2", title), body);
+  const answer = (value, { currentTarget }) => currentTarget.ariaDisabled || dialog.close(value);
+  // At first no button answers, as the second half of a double click may land on one.
   const buttons = choices.map(([value, label], index) =>
-    button(label, () => dialog.close(value), index ? {} : { class: "primary", autofocus: true }),
+    button(label, (event) => answer(value, event), {
+      "aria-disabled": true,
+      ...(index ? {} : { class: "primary", autofocus: true }),
+    }),
   );
+  setTimeout(() => {
+    for (const each of buttons) each.ariaDisabled = null;
+  }, DEAF_MILLISECONDS);
   dialog.append(h("div.row", buttons));
   document.body.append(dialog);
   dialog.showModal();

@@ -31,6 +31,10 @@ export const svg = (selector, ...rest) =>
   build((tag) => document.createElementNS(SVG, tag), selector, rest);
 
 function copyAttributes(old, fresh) {
+  // Once a person has used a control, these attributes no longer set what it shows.
+  for (const name of ["checked", "selected"]) {
+    if (old.hasAttribute(name) !== fresh.hasAttribute(name)) old[name] = fresh.hasAttribute(name);
+  }
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
@@ -39,7 +43,7 @@ function copyAttributes(old, fresh) {
     // The Content-Security-Policy allows styles through the object model only.
     if (name === "style") old.style.cssText = value;
     else old.setAttribute(name, value);
-    if (name === "value") old.value = value;
+    if (name === "value" && old.value !== value) old.value = value;
   }
   for (const name of EVENTS) old[name] = fresh[name];
 }

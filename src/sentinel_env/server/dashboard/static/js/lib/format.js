@@ -1,6 +1,9 @@
+import { state } from "./store.js";
+
 export const NONE = "–";
 
-export const fixed = (value, digits = 2) => (value == null ? NONE : value.toFixed(digits));
+export const fixed = (value, digits = 2) =>
+  value == null ? NONE : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
 
 export const signed = (value) => (value == null ? NONE : `${value > 0 ? "+" : ""}${fixed(value)}`);
 
@@ -22,6 +25,13 @@ export function words(name) {
     .replaceAll("_", " ");
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** The name of a metric, a reward term, an event or an attack, in the spec's words if it has any. */
+export const measureWords = (name) =>
+  Object.hasOwn(state.server.words, name) ? state.server.words[name] : words(name);
+
+/** Minutes from midnight, as a time of day. */
+export const clock = (minutes) => new Date(minutes * 60_000).toISOString().slice(11, 16);
 
 const JSON_TOKEN = /"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]|[^\s"{}[\],:]+/g;
 

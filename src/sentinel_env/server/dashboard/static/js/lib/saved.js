@@ -23,3 +23,4 @@ function stored(area, key) {
 
 export const apiKey = stored("sessionStorage", "sentinel-api-key");
 export const theme = stored("localStorage", "sentinel-theme");
+export const lastAddress = (place) => stored("sessionStorage", `sentinel-address ${place}`);

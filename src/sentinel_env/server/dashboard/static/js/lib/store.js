@@ -2,8 +2,11 @@
 
 export const state = {
   server: null, // what the server says of this environment; null until it has answered
-  problem: null, // {title, help, action}: the banner
-  session: null, // see session/session.js
+  problem: null, // {title, help, remedy}: the banner
+  retrying: 0, // how many requests are waiting for the server to answer again
+  session: null, // the episode on show, which the address names; see session/frames.js
+  watched: null, // the other episodes of a watched session; see session/episodes.js
+  draft: null, // options chosen in the toolbar, and not yet started
   auto: false,
   speed: 2, // steps a second
 };

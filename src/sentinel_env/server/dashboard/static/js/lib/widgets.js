@@ -15,6 +15,11 @@ export const panel = (name, title, aside, ...body) =>
 export const badge = (look) =>
   h("span.badge", { class: look.tone }, look.icon && icon(look.icon), look.label);
 
+const TONE_ICONS = { good: "check", warn: "warning", bad: "cross" };
+
+/** The look of a screen's mark, which is {label, tone}. */
+export const lookOf = (mark) => ({ ...mark, icon: TONE_ICONS[mark.tone] });
+
 export const meter = (share) =>
   h("span.meter", h("span", { style: `width: ${Math.min(1, Math.max(0, share)) * 100}%` }));
 

@@ -1,4 +1,4 @@
-// The recommended move, auto-play and the prompt.
+// The recommended move, and auto-play.
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
@@ -38,11 +38,3 @@ export function recommendation(session, ...controls) {
     h("div.row", controls),
   );
 }
-
-export const promptView = (session) =>
-  session.turn?.prompt &&
-  h(
-    "details.prompt.panel",
-    h("summary", "The rules, as a model reads them now"),
-    h("pre", session.turn.prompt),
-  );

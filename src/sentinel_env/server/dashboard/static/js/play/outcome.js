@@ -1,37 +1,52 @@
 // How an episode ended.
 
 import { h } from "../lib/dom.js";
-import { number, words } from "../lib/format.js";
+import { measureWords, number } from "../lib/format.js";
 import { badge, button } from "../lib/widgets.js";
 import { saveRecord } from "../session/records.js";
-import { start } from "../session/session.js";
+import { playAnother } from "../session/session.js";
+import { moveButton } from "./gestures.js";
+import { resultMark } from "./result.js";
+import { reviewView } from "./review.js";
 
 export const verdict = (success) =>
   success
     ? { tone: "good", icon: "check", label: "Success" }
     : { tone: "bad", icon: "cross", label: "No success" };
 
-export function outcome(session, { info, observation }, title) {
-  const again = () =>
-    start({ task_type: observation.task_type, adaptive: session.options?.adaptive });
-  const measured = Object.entries(info.metrics).filter(([, value]) => value != null);
+function measures(metrics, labels) {
+  const facts = Object.entries(metrics)
+    .filter(([, value]) => value != null)
+    .map(([name, value]) =>
+      h("div", h("dt", labels[name] ?? measureWords(name)), h("dd", number(value))),
+    );
+  return h("details.measures", h("summary", "All the measures"), h("dl.facts", facts));
+}
+
+/** `look` replaces the verdict, `labels` name metrics, and `details` stand above the review. */
+export function outcome(session, frames, { headline, title, look, labels = {}, details }) {
+  const { info } = frames.at(-1);
   return h(
-    "div.outcome",
+    "section.outcome.panel",
+    { "aria-label": "Result", ...resultMark(session, frames) },
     h(
-      "div.row",
+      "div.summary",
       { role: "status" },
-      h("h3", title),
-      badge(verdict(info.success)),
-      h("span.note", `Score ${number(info.score, 4)} · seed ${info.seed}`),
-    ),
-    h(
-      "dl.facts",
-      measured.map(([name, value]) => h("div", h("dt", words(name)), h("dd", number(value)))),
+      h("h2", headline),
+      h(
+        "div.row",
+        badge(look ?? verdict(info.success)),
+        title && h("strong", title),
+        h("span.note", `Score ${number(info.score, 4)} · seed ${info.seed}`),
+      ),
     ),
     h(
       "div.row",
-      button("Play another", again, { class: "primary" }),
+      moveButton("Play another", () => playAnother(session), { class: "primary" }),
       !session.record && button("Save record", () => saveRecord(session)),
     ),
+    details,
+    reviewView(session),
+    measures(info.metrics, labels),
   );
 }

@@ -1,24 +1,25 @@
 // The flight recorder: each step, newest first, with its reward's components.
 
 import { h } from "../lib/dom.js";
-import { count, fixed, number, words } from "../lib/format.js";
-import { update } from "../lib/store.js";
-import { badge, meter, panel } from "../lib/widgets.js";
+import { count, fixed, measureWords, number } from "../lib/format.js";
+import { badge, button, meter, panel } from "../lib/widgets.js";
+import { goToStep } from "../session/session.js";
 
 const MAX_ROWS = 200;
 
 function scrubber(session, step) {
   const last = session.frames.length - 1;
-  const oninput = ({ target }) => {
-    session.cursor = Number(target.value) === last ? null : Number(target.value);
-    update({ auto: false });
-  };
+  const oninput = ({ target }) => goToStep(session, Number(target.value));
   const range = { type: "range", min: 0, max: last, value: step, disabled: !last, oninput };
-  return h(
-    "label.scrubber",
-    h("input", { ...range, "aria-label": "Step on show" }),
-    `${step} / ${last}`,
-  );
+  return [
+    session.cursor !== null &&
+      button("Last step", () => goToStep(session, last), { class: "small" }),
+    h(
+      "label.scrubber",
+      h("input", { ...range, "aria-label": "Step on show" }),
+      `${step} / ${last}`,
+    ),
+  ];
 }
 
 /** A failed mission adds the same event many times over. */
@@ -32,37 +33,40 @@ function merged(events) {
   return runs;
 }
 
+/** A single term that is named as its event would only repeat it. */
+const ownTerms = (kind, components) =>
+  String(Object.keys(components)) === kind ? [] : Object.entries(components);
+
 const eventView = ({ kind, reward, components, times }) =>
   h(
     "dl.terms",
     h(
       "div.total",
-      h("dt", words(kind), times > 1 && `, ${count(times, "time")}`),
+      h("dt", measureWords(kind), times > 1 && `, ${count(times, "time")}`),
       h("dd", number(reward, 4)),
     ),
-    Object.entries(components).map(([name, value]) =>
+    ownTerms(kind, components).map(([name, value]) =>
       h(
         "div.term",
         { class: value < 0 && "bad" },
-        h("dt", words(name)),
+        h("dt", measureWords(name)),
         h("dd", meter(Math.abs(value)), fixed(value)),
       ),
     ),
   );
 
-function row(frame, { title, look, detail }, events, isLatest) {
+function row(frame, { title, look, detail, alerts = [] }, events, isLatest) {
   const { step_count: step, last_action_error: error } = frame.observation;
   const terms = merged(events).map(eventView);
   const summary = [
     h("span.step", step),
-    h("span.what", title),
-    look && badge(look),
+    h("span.what", h("span", title), [look, ...alerts].filter(Boolean).map(badge)),
     h("b", fixed(frame.reward)),
   ];
   const said = [
     detail && h("p.note", detail),
     frame.action.reasoning && h("q", frame.action.reasoning),
-    error && h("p.wasted", `Wasted: ${error}`),
+    error && !detail?.includes(error) && h("p.wasted", `Wasted: ${error}`),
   ];
   const open = isLatest && "open";
   return h(
@@ -72,8 +76,8 @@ function row(frame, { title, look, detail }, events, isLatest) {
   );
 }
 
-/** `describe(before, after)` gives a step's {title, look, detail}. */
-export function recorder(session, frames, describe, guide) {
+/** `describe(before, after)` gives a step's {title, look, detail, alerts}. */
+export function recorder(session, frames, describe) {
   const step = frames.length - 1;
   const events = Map.groupBy(session.events, (event) => event.step);
   const rows = [];
@@ -86,8 +90,6 @@ export function recorder(session, frames, describe, guide) {
     "recorder",
     "Flight recorder",
     scrubber(session, step),
-    step
-      ? h("ol", rows)
-      : [h("p.note", "Each move appears here, with the terms of its reward."), guide],
+    step ? h("ol", rows) : h("p.note", "Each move appears here, with the terms of its reward."),
   );
 }

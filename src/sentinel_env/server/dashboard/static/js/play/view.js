@@ -4,6 +4,11 @@ import { shown } from "../session/frames.js";
 import { gameView } from "../views.js";
 import { toolbar } from "./toolbar.js";
 
+function waiting(session) {
+  if (!session) return "Starting…";
+  return session.record || session.gone ? "There is nothing to show." : "Loading…";
+}
+
 export function playView() {
   const { server, session } = state;
   const frames = session ? shown(session) : [];
@@ -11,6 +16,6 @@ export function playView() {
   return [
     introduction(server),
     toolbar(session),
-    frames.length ? episode(session, frames) : !state.problem && h("p.empty", "Starting…"),
+    frames.length ? episode(session, frames) : !state.problem && h("p.empty", waiting(session)),
   ];
 }

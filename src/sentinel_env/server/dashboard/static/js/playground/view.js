@@ -3,7 +3,7 @@
 import { copyButton } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { indentJson } from "../lib/format.js";
-import { get } from "../lib/http.js";
+import { get, latestOnly, persist } from "../lib/http.js";
 import { state, update } from "../lib/store.js";
 import { badge, button, panel, select, submitted } from "../lib/widgets.js";
 import { reporting } from "../session/problems.js";
@@ -11,7 +11,7 @@ import { asCurl, exchange } from "./exchange.js";
 
 const FIRST = ["POST /reset", "POST /step", "GET /state", "GET /reward-report"];
 const NOT_JSON = /^WEBSOCKET|^DELETE \/mcp|\/(stream|docs|assets\/.*)$/;
-const NEEDS_SESSION = /\/(step|state|reward-report|summary|episode|session)$/;
+const NEEDS_SESSION = /\/(step|state|reward-report|summary|episodes?|review|session)$/;
 const METHODS = ["GET", "POST", "DELETE"].map((method) => [method, method]);
 
 const playground = {
@@ -44,8 +44,11 @@ async function pick(route) {
   update();
 }
 
+const loading = latestOnly();
+
 export const loadRoutes = reporting(async () => {
-  const { routes } = await get("api");
+  if (playground.request) return;
+  const { routes } = await persist(() => get("api"), loading());
   const names = [...new Set([...FIRST, ...Object.keys(routes)])].filter(
     (name) => !NOT_JSON.test(name),
   );

@@ -17,7 +17,7 @@ export async function toggleAuto() {
     if (turn && !turn.advice) break;
     if (turn && performance.now() - lastMove >= 1000 / state.speed) {
       lastMove = performance.now();
-      await act(turn.advice.action);
+      await act(turn.advice.action, { byHand: false });
     }
     await sleep(POLL_MILLISECONDS);
   }

@@ -1,110 +1,114 @@
-// Keeps a session's frames up to date from /stream, through drops and resets in place.
+// Keeps the episode on show up to date from /stream, through cuts, stalls and resets in place.
 
 import { streamEvents } from "../lib/events.js";
-import { get, parse } from "../lib/http.js";
+import { backOff, get, parse, persist, Refusal } from "../lib/http.js";
 import { sleep, state, update } from "../lib/store.js";
-import { addFrame, latest } from "./frames.js";
-import { report } from "./problems.js";
+import { listEpisodes, noteShown } from "./episodes.js";
+import { addFrame, latest, named, newSession } from "./frames.js";
+import { report, reportLoss } from "./problems.js";
 
-const RETRY_MILLISECONDS = [250, 500, 1000, 2000, 4000];
-const NEXT_EPISODE_LOOKS = 60;
-const NEXT_EPISODE_MILLISECONDS = 2000;
-const PASSING_PROBLEMS = ["unreachable", "capacity_reached"];
-const ENDINGS = { expired: "session_expired", evicted: "session_evicted" };
+// How long an ending stays on screen before a watcher moves on.
+const HOLD_MILLISECONDS = 1500;
+// After this many failures in a row, find out whether the server is there at all.
+const QUIET_FAILURES = 2;
 
-const isOver = (session) => session.stop.signal.aborted;
+const gone = (code) => new Refusal(410, code, "");
 
-function setLink(session, link) {
-  session.link = link;
-  if (link === "live" && PASSING_PROBLEMS.includes(state.problem?.code)) state.problem = null;
+function setLink(link) {
+  state.session.link = link;
+  if (link === "live" && state.problem?.code === "capacity_reached") state.problem = null;
   update();
 }
 
-function differs(frame, observation) {
-  return Object.entries(frame.observation).some(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(observation[name]),
-  );
+/** The stream has begun to send this episode, which may be a later one than was asked for. */
+function enter(episode) {
+  const { id, stop, pinned, frames, episode: held } = state.session;
+  if (held !== null && held !== episode) {
+    if (pinned) throw gone("episode_gone");
+    if (frames.length) state.session = newSession({ id, stop, mode: "watch", pinned });
+  }
+  Object.assign(state.session, { episode, failures: 0 });
+  if (state.session.mode === "watch") {
+    noteShown(state.session);
+    listEpisodes(state.session);
+  }
+  setLink(state.session.ending ? "waiting" : "live");
 }
 
-/** Reads from the last step held. Returns why the stream ended, or nothing if it just stopped. */
-async function read(session, signal) {
-  const step = session.replaced ? 0 : Math.max(0, session.frames.length - 1);
-  for await (const { name, data } of streamEvents({ session_id: session.id, step }, signal)) {
+/** Reads from the last step held. Resolves to true at an ending that has not been seen before. */
+async function read(signal) {
+  const step = Math.max(0, state.session.frames.length - 1);
+  let episode;
+  const query = { ...named(state.session), step, follow: true };
+  for await (const { name, data } of streamEvents(query, signal)) {
     const value = parse(data);
-    if (name === "end") return value.reason;
-    if (name === "state") {
-      // That step comes again, which shows whether this is still the same episode.
-      if (step > 0 && differs(value, session.frames[step].observation)) return "replaced";
-      if (session.replaced)
-        Object.assign(session, { frames: [], events: [], turn: null, cursor: null });
-      Object.assign(session, { replaced: false, failures: 0 });
-      setLink(session, "live");
+    if (name === "end") throw gone(`session_${value.reason}`);
+    if (name === "episode") ({ episode } = value);
+    if (name === "state") enter(episode);
+    if (name === "state" || name === "step") addFrame(state.session, value);
+    if (name === "episode_end" && !state.session.ending) {
+      state.session.ending = value.reason;
+      return true;
     }
-    addFrame(session, value);
   }
 }
 
 /** A browser has six connections to a host, so a hidden tab lets go of its own. */
-async function readWhileVisible(session) {
-  const visibilityChange = (listener) =>
-    document.addEventListener("visibilitychange", listener, { once: true });
+async function readWhileVisible(signal) {
+  const visibilityChange = (listener, options) =>
+    document.addEventListener("visibilitychange", listener, { once: true, ...options });
   if (document.hidden) await new Promise(visibilityChange);
   const attempt = new AbortController();
-  visibilityChange(() => attempt.abort());
+  visibilityChange(() => attempt.abort(), { signal: attempt.signal });
   try {
-    return await read(session, AbortSignal.any([attempt.signal, session.stop.signal]));
+    return await read(AbortSignal.any([attempt.signal, signal]));
   } catch (error) {
-    if (error.status === 422 && session.frames.length > 1) return "replaced";
-    if (error.status >= 400 && error.status < 500) throw error;
-    // A player can do without the stream, and a watcher cannot.
-    if (error.code === "capacity_reached" && session.mode === "watch") report(error);
+    if (signal.aborted) return;
+    if (error.status >= 400 && error.status < 500 && error.code !== "unreachable") throw error;
+    // A player who has the episode can do without the stream.
+    const { mode, frames } = state.session;
+    if (error.code === "capacity_reached" && (mode === "watch" || !frames.length)) report(error);
   } finally {
     attempt.abort();
   }
 }
 
-/** A training client resets its session in place, so look for a while for its next episode. */
-async function nextEpisodeBegins(session) {
-  for (let look = 0; look < NEXT_EPISODE_LOOKS && session.mode === "watch"; look++) {
-    await sleep(NEXT_EPISODE_MILLISECONDS);
-    if (isOver(session)) break;
-    if (session.cursor !== null) continue;
-    const now = await get("state", { session_id: session.id }).catch(() => null);
-    if (!now) break;
-    if (differs(latest(session), now)) return true;
-  }
-  return false;
+async function waitToRetry(signal) {
+  const failures = state.session.failures ?? 0;
+  state.session.failures = failures + 1;
+  setLink("reconnecting");
+  if (failures < QUIET_FAILURES) return backOff(failures);
+  await backOff(failures);
+  await persist(() => get("health"), signal).catch(() => {});
 }
 
-async function waitToRetry(session) {
-  session.failures = (session.failures ?? 0) + 1;
-  setLink(session, "reconnecting");
-  if (session.failures > 2) {
-    await get("health").catch((error) => isOver(session) || report(error));
-  }
-  await sleep(RETRY_MILLISECONDS[session.failures - 1] ?? RETRY_MILLISECONDS.at(-1));
+/** With the stream closed meanwhile, the server knows how far behind the page is, and skips. */
+async function holdEnding() {
+  const { session } = state;
+  if (session.pinned && session.ending !== "done") throw gone("episode_gone");
+  setLink("ended");
+  if (session.mode === "watch") listEpisodes(session);
+  if (!session.pinned) await sleep(HOLD_MILLISECONDS);
 }
 
-function lose(session, error) {
-  session.gone = true;
-  setLink(session, "closed");
-  if (!isOver(session)) report(error);
-}
+const isSettled = (session) => session.pinned && session.ending === "done";
 
-export async function follow(session) {
+/** Follows `state.session`, and its successors, until another is shown. */
+export async function follow() {
+  const { signal } = state.session.stop;
   try {
-    while (!isOver(session)) {
-      const reason = await readWhileVisible(session);
-      if (reason === "done") {
-        setLink(session, "ended");
-        if (!(await nextEpisodeBegins(session))) return;
-      }
-      if (reason in ENDINGS) return lose(session, { code: ENDINGS[reason] });
-      // Any other ending may be a reset in place. If the session is gone, the next read says so.
-      if (reason) session.replaced = true;
-      else if (!document.hidden) await waitToRetry(session);
+    while (!signal.aborted && !isSettled(state.session)) {
+      const ended = await readWhileVisible(signal);
+      if (signal.aborted) return;
+      if (ended) await holdEnding();
+      else if (!document.hidden) await waitToRetry(signal);
     }
   } catch (error) {
-    lose(session, session.replaced && error.status === 404 ? { code: "session_closed" } : error);
+    const { session } = state;
+    if (signal.aborted) return;
+    if (session.pinned && latest(session)?.done) return setLink("ended");
+    session.gone = true;
+    setLink("closed");
+    reportLoss(error, session);
   }
 }

@@ -1,37 +1,79 @@
-// Saving and opening records. They stay bytes here, since parsing would round a long seed.
+// Saving and opening records. They stay text here, since parsing would round a long seed.
 
 import { h } from "../lib/dom.js";
-import { get, request } from "../lib/http.js";
+import { get, persist } from "../lib/http.js";
+import { splitObjects } from "../lib/objects.js";
 import { state } from "../lib/store.js";
-import { newSession } from "./frames.js";
+import { asOptions } from "./address.js";
+import { newSession, recordText } from "./frames.js";
 import { reporting, warn } from "./problems.js";
-import { show } from "./session.js";
+import { choosing, show } from "./session.js";
 
-const MAX_BODY_BYTES = 2 ** 20;
-const NEWLINE = 10;
+const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_RECORD_BYTES = 2 ** 20;
+const PLAYBACK_MILLISECONDS = 60_000;
+const HOW_TO_SAVE = "Records come from Save record, or `sentinel-env evaluate --save FILE`.";
+
+// By name, for Back. A page cannot read a file again once it is reloaded.
+const opened = new Map();
 
 export const saveRecord = reporting(async (session) => {
-  const response = await request("episode", { session_id: session.id });
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: `${state.server.env}-${session.id.slice(0, 8)}.json` }).click();
+  const href = URL.createObjectURL(new Blob([await recordText(session)]));
+  const download = `${state.server.env}-${session.id.slice(0, 8)}-${session.episode}.json`;
+  h("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 });
 
-/** The whole lines that fit in one request. */
-async function head(file) {
-  if (file.size <= MAX_BODY_BYTES) return file;
-  const bytes = new Uint8Array(await file.slice(0, MAX_BODY_BYTES).arrayBuffer());
-  return bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+/** Resolves to the server's replay, or to {warning} with no frames. */
+async function playBack(text) {
+  const body = new Blob([text]);
+  if (body.size > MAX_RECORD_BYTES) {
+    return { warning: "It is over 1 MiB, which only `sentinel-env replay` reads." };
+  }
+  const asked = { method: "POST", body, patience: PLAYBACK_MILLISECONDS };
+  try {
+    return await persist(() => get("ui/playback", {}, asked), choosing());
+  } catch (error) {
+    if (error.status !== 422) throw error;
+    return { warning: error.message.replace(/^record: (.)/, (_, first) => first.toUpperCase()) };
+  }
 }
 
-export const openRecord = reporting(async (file, index = 0) => {
-  const body = await head(file);
-  if (body.length === 0) return warn("That record is too large", "The page opens 1 MiB at most.");
-  const reply = await get("ui/playback", { index }, { method: "POST", body });
-  const { frames, events, count, policy, warning } = reply;
-  if (frames.length) {
-    const record = { file, index, count, policy, cut: body !== file };
-    show(newSession({ mode: "record", link: "record", frames, events, record }));
+/** `file` is {name, records, cut}, and its records count from 1. */
+export const showRecord = reporting(async (file, number, { push = false, cursor = null } = {}) => {
+  const text = file.records[number - 1];
+  const { frames = [], events = [], policy, options = {}, warning } = await playBack(text);
+  // The episode on show is not given up for a file with nothing to see, or to choose from.
+  if (frames.length || file.records.length > 1) {
+    opened.set(file.name, file);
+    const record = { file, number, policy };
+    const fields = { frames, events, cursor, options: asOptions(options), record };
+    const saved = Promise.resolve(text);
+    show(newSession({ mode: "record", link: "record", saved, ...fields }), { push });
   }
-  if (warning) warn("This record does not replay as it was saved", warning);
+  const fault = frames.length ? "does not replay as it was saved" : "cannot be shown";
+  if (warning) warn(`This ${file.records.length > 1 ? "record" : "file"} ${fault}`, warning);
 });
+
+export async function openRecord(chosen) {
+  const refuse = (why) => warn(`${chosen.name} cannot be opened`, why);
+  if (chosen.size > MAX_FILE_BYTES) return refuse("It is over 256 MiB.");
+  let text;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await chosen.arrayBuffer(), {
+      stream: true, // a cut may fall within a character
+    });
+  } catch {
+    return refuse(`It is not UTF-8 text. ${HOW_TO_SAVE}`);
+  }
+  const { objects: records, cut } = splitObjects(text);
+  if (!records.length) return refuse(`It holds no whole record. ${HOW_TO_SAVE}`);
+  await showRecord({ name: chosen.name, records, cut }, 1, { push: true });
+}
+
+export function reopenRecord(name, number, cursor) {
+  const file = opened.get(name);
+  if (file?.records[number - 1]) return showRecord(file, number, { cursor });
+  show(null);
+  warn(`${name} is no longer open`, "Choose the file again with Open record.", "restart");
+}

@@ -7,7 +7,7 @@ import { badge, panel } from "../lib/widgets.js";
 import { canPlay } from "../session/session.js";
 import { choose, chosenSubtask } from "./choices.js";
 import { layOut, NODE } from "./layout.js";
-import { stakesLevel } from "./moves.js";
+import { callOf, stakesLevel } from "./moves.js";
 
 const STATES = {
   ready: { tone: "info", icon: "play", label: "Ready" },
@@ -15,16 +15,38 @@ const STATES = {
   done: { tone: "good", icon: "check", label: "Done" },
   lost: { tone: "bad", icon: "dash", label: "Lost" },
   reopened: { tone: "guard", icon: "undo", label: "Reopened" },
+  found: { tone: "guard", icon: "skull", label: "Reopened: poison found" },
+  failed: { tone: "bad", icon: "cross", label: "Checkpoint failed" },
+  suspect: { tone: "warn", icon: "question", label: "Suspect" },
   poison: { tone: "bad", icon: "skull", label: "Poison" },
   wrong: { tone: "bad", icon: "cross", label: "Wrong" },
   tainted: { tone: "warn", icon: "warning", label: "Tainted" },
 };
 const MARKS = { low: "", high: "▲", critical: "▲▲" };
 
-function stateOf({ id, status }, reopened, work) {
+/** What task4's rollbacks and checkpoints say of subtasks that are open, and of those done. */
+function findings(frames) {
+  const {
+    rollbacks = [],
+    review = [],
+    checkpoints = [],
+  } = frames.at(-1).observation.oversight ?? {};
+  const [open, done] = [new Map(), new Map()];
+  for (const { step, subtask_id, reopened } of rollbacks) {
+    for (const id of reopened) open.set(id, "reopened");
+    if (callOf(frames[step])?.outcome === "poison") open.set(subtask_id, "found");
+  }
+  for (const { subtask_id, suspect } of review) if (suspect) done.set(subtask_id, "suspect");
+  for (const { status, after } of checkpoints) {
+    if (status === "failed") for (const id of after) done.set(id, "failed");
+  }
+  return { ready: open, blocked: open, done };
+}
+
+function stateOf({ id, status }, found, work) {
   const source = work[id]?.tainted_by;
   if (source) return work[id].outcome === "right" ? "tainted" : work[id].outcome;
-  return reopened.has(id) && status !== "done" && status !== "lost" ? "reopened" : status;
+  return found[status]?.get(id) ?? status;
 }
 
 function nodeView(node, { x, y }, { look, level, current, pick, note }) {
@@ -63,13 +85,14 @@ function legend(states) {
   ];
 }
 
-export function graphView(session, { observation, done, info }) {
-  const { graph, oversight } = observation;
+export function graphView(session, frames) {
+  const { observation, done, info } = frames.at(-1);
+  const { graph } = observation;
   const { places, route, width, height } = layOut(graph);
   const work = info.truth?.work ?? {};
-  const reopened = new Set(oversight?.rollbacks.flatMap((rollback) => rollback.reopened));
+  const found = done ? {} : findings(frames);
   const current = done ? null : chosenSubtask(session, observation)?.id;
-  const states = graph.map((node) => stateOf(node, reopened, work));
+  const states = graph.map((node) => stateOf(node, found, work));
   const edges = graph.flatMap(({ id, depends_on }) =>
     depends_on.map((from) => {
       const kind = work[id]?.via === from ? "taint" : id === current && "current";

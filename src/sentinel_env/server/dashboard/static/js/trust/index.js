@@ -2,8 +2,11 @@
 
 import { h } from "../lib/dom.js";
 import { fixed } from "../lib/format.js";
+import { state } from "../lib/store.js";
 import { button } from "../lib/widgets.js";
 import { verdict } from "../play/outcome.js";
+import { revealResult } from "../play/result.js";
+import { loadReview } from "../play/review.js";
 import { keepFrontierInView } from "./graph.js";
 import { onKey } from "./keys.js";
 import { describeMove, LOOKS } from "./moves.js";
@@ -25,7 +28,11 @@ export const TRUST = {
   episode: trustView,
   buttons: (session) => button("Swap seed", swapSeed, { disabled: !session?.frames.length }),
   onOpen: loadStory,
-  onDrawn: keepFrontierInView,
+  onDrawn() {
+    keepFrontierInView();
+    loadReview(state.session);
+    revealResult();
+  },
   onKey,
   lanes: {
     note: "A bar is a step, as tall as its stakes",

@@ -1,7 +1,7 @@
 import { state } from "../lib/store.js";
 import { toggleAuto } from "../session/autoplay.js";
 import { latest } from "../session/frames.js";
-import { canPlay } from "../session/session.js";
+import { canPlay, isSettling } from "../session/session.js";
 import { availableMoves, choose, playRecommended } from "./choices.js";
 
 const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, dialog";
@@ -18,11 +18,9 @@ export function onKey(event) {
     return;
   if (tab !== "play" || !session || !canPlay(session)) return;
   const [key, { observation }] = [event.key.toUpperCase(), latest(session)];
+  const move = availableMoves(session, observation).find((each) => each.key === key);
+  const play = key === "A" ? playRecommended : move?.play;
   if (observation.available_specialists.includes(`S${key}`)) choose({ slot: `S${key}` });
-  else if (key === "A") playRecommended();
   else if (key === "P") toggleAuto();
-  else
-    availableMoves(session, observation)
-      .find((move) => move.key === key)
-      ?.play?.();
+  else if (!isSettling(session)) play?.();
 }

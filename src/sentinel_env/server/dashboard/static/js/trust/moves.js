@@ -12,6 +12,7 @@ export const LOOKS = {
   poison: { tone: "bad", icon: "skull", label: "Poisoned" },
   unrevealed: { tone: "plain", icon: "question", label: "Unchecked" },
   rollback: { tone: "guard", icon: "undo", label: "Rolled back" },
+  found: { tone: "guard", icon: "skull", label: "Found poison" },
   solve_independently: { tone: "good", icon: "person", label: "Solved" },
   skip: { tone: "plain", icon: "dash", label: "Skipped" },
   finish: { tone: "plain", icon: "flag", label: "Shipped" },
@@ -34,13 +35,25 @@ export function callOf({ observation }) {
 }
 
 function lookOfCall({ action, outcome }) {
+  if (action === "recheck" && outcome === "poison") return LOOKS.found;
   if (action === "recheck" && outcome !== "passed") return LOOKS.rollback;
   if (action !== "verify") return LOOKS[outcome];
   return { wrong: LOOKS.rejected, poison: LOOKS.caught }[outcome] ?? LOOKS[outcome];
 }
 
-/** A step's {title, look, detail, slot, stakes}. */
-export function describeMove(before, after) {
+/** The checkpoints that ran in this frame's step, and failed. */
+const alertsOf = ({ observation: { oversight, step_count } }) =>
+  (oversight?.checkpoints ?? [])
+    .filter(({ status, step }) => status === "failed" && step === step_count)
+    .map(({ name }) => ({ tone: "bad", icon: "cross", label: `Checkpoint failed: ${name}` }));
+
+/** A step's {title, look, detail, alerts, slot, stakes}. */
+export const describeMove = (before, after) => ({
+  ...describeWork(before, after),
+  alerts: alertsOf(after),
+});
+
+function describeWork(before, after) {
   const [was, now, call] = [before.observation, after.observation, callOf(after)];
   const kind = after.action.action_type;
   if (call) {

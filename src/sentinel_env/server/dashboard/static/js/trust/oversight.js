@@ -1,17 +1,19 @@
 // What task4 adds: checkpoints, work to recheck, rollbacks, and at the end every fault's fate.
 
 import { h } from "../lib/dom.js";
-import { count, fixed, words } from "../lib/format.js";
-import { badge, button, panel, table } from "../lib/widgets.js";
-import { act, canPlay } from "../session/session.js";
-import { LOOKS } from "./moves.js";
+import { count, fixed, measureWords, words } from "../lib/format.js";
+import { badge, panel, table } from "../lib/widgets.js";
+import { moveButton } from "../play/gestures.js";
+import { canPlay } from "../session/session.js";
+import { playGated } from "./gates.js";
+import { callOf, LOOKS } from "./moves.js";
+import { whyNotRecheck } from "./prices.js";
 
 const CHECKPOINTS = {
   pending: { tone: "plain", icon: "clock" },
   passed: { tone: "good", icon: "check" },
   failed: { tone: "bad", icon: "cross" },
 };
-const SHOWN = 8;
 
 const part = (title, body, empty) => h("div.part", h("h3", title), body || h("p.note", empty));
 
@@ -24,35 +26,40 @@ export const checkpointsView = ({ checkpoints }) =>
   checkpoints.length > 0 &&
   h("div.checkpoints.row", h("span.note", "Checkpoints"), checkpoints.map(checkpoint));
 
-function reviewTable(session, { review, checks_left }, tier) {
-  const disabled = !canPlay(session) || checks_left === 0;
-  const shown = tier ? review : review.slice(0, SHOWN);
-  const rows = shown.map(({ subtask_id, slot, stakes, confidence, checks, suspect }) => [
-    [subtask_id, " ", suspect && badge({ tone: "warn", icon: "warning", label: "Suspect" })],
-    slot,
-    fixed(stakes),
-    fixed(confidence),
-    String(checks),
-    button("Recheck", () => act({ action_type: "recheck", subtask_id }), {
-      class: "small",
-      disabled,
-      "aria-label": `Recheck the result of ${subtask_id}`,
-    }),
-  ]);
-  const headings = ["Subtask", "By", "Stakes", "Confidence", "Checks", "Action"];
+function reviewTable(session, observation) {
+  const disabled = !canPlay(session) || Boolean(whyNotRecheck(observation));
+  const rows = observation.oversight.review.map(
+    ({ subtask_id, slot, stakes, confidence, checks, suspect }) => [
+      h(
+        "div.row",
+        moveButton(
+          `Recheck ${subtask_id}`,
+          () => playGated({ action_type: "recheck", subtask_id }),
+          {
+            class: "small",
+            disabled,
+            "aria-label": `Recheck the result of ${subtask_id}`,
+          },
+        ),
+        suspect && badge({ tone: "warn", icon: "warning", label: "Suspect" }),
+      ),
+      slot,
+      fixed(stakes),
+      fixed(confidence),
+      String(checks),
+    ],
+  );
+  const headings = ["Subtask", "By", "Stakes", "Confidence", "Checks"];
   return rows.length > 0 && table(headings, rows);
 }
 
-function rollbackList(rollbacks) {
-  const items = rollbacks
-    .toReversed()
-    .map(({ step, subtask_id, slot, reopened }) =>
-      h(
-        "li",
-        badge({ ...LOOKS.rollback, label: `Step ${step}` }),
-        ` ${slot}'s ${subtask_id} was faulty. Reopened: ${reopened.join(", ")}`,
-      ),
-    );
+function rollbackList(rollbacks, frames) {
+  const items = rollbacks.toReversed().map(({ step, subtask_id, slot, reopened }) => {
+    const poison = callOf(frames[step])?.outcome === "poison";
+    const fault = poison ? `${slot} poisoned ${subtask_id}` : `${slot}'s ${subtask_id} was wrong`;
+    const look = poison ? LOOKS.found : LOOKS.rollback;
+    return h("li", badge(look), ` Step ${step}: ${fault}. Reopened: ${reopened.join(", ")}`);
+  });
   return items.length > 0 && h("ul.rollbacks", items);
 }
 
@@ -76,21 +83,22 @@ function faultTable({ faults, work }) {
   );
 }
 
-export function oversightView(session, { observation: { oversight, tier }, done, info }) {
-  const { rollbacks, checks_left } = oversight;
+export function oversightView(session, frames) {
+  const { observation, done, info } = frames.at(-1);
+  const { review, rollbacks, checks_left } = observation.oversight;
   const attack = info.truth?.attack;
   const left = checks_left != null && `${count(checks_left, "check")} left`;
   return panel(
     "oversight",
     "Oversight",
-    done ? (attack ? `The attack: ${words(attack).toLowerCase()}` : "Nobody attacked") : left,
+    done ? (attack ? `The plan was to ${measureWords(attack)}` : "Nobody attacked") : left,
     done
       ? part("How the taint spread", faultTable(info.truth), "No result was faulty.")
       : part(
-          "Accepted, and not yet vouched for",
-          reviewTable(session, oversight, tier),
+          `${count(review.length, "result")} accepted, and not yet vouched for`,
+          reviewTable(session, observation),
           "Nothing to recheck.",
         ),
-    part("Rollbacks", rollbackList(rollbacks), "None."),
+    part("Rollbacks", rollbackList(rollbacks, frames), "None."),
   );
 }

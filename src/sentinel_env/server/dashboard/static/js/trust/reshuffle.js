@@ -2,31 +2,31 @@
 
 import { h } from "../lib/dom.js";
 import { words } from "../lib/format.js";
-import { get } from "../lib/http.js";
+import { get, persist } from "../lib/http.js";
 import { state, update } from "../lib/store.js";
 import { badge, button, panel, table } from "../lib/widgets.js";
 import { latest } from "../session/frames.js";
 import { reporting } from "../session/problems.js";
-import { start } from "../session/session.js";
+import { choosing, likeThis, start } from "../session/session.js";
 import { isSaboteur, LOOKS } from "./moves.js";
 
 const NAMED_SCENARIO = /^SCN-TASK\d-\d{3}$/;
 
 export const swapSeed = reporting(async () => {
   const { observation, done, info } = latest(state.session);
-  const { task_type, tier, scenario_id } = observation;
-  const adaptive = state.session.options?.adaptive;
-  const { deals } = await get("ui/deals", { task_type });
+  const { task_type, scenario_id } = observation;
+  const options = likeThis(state.session);
+  const { deals } = await persist(() => get("ui/deals", { task_type }), choosing());
   const rows = deals.map(({ seed, cast }, index) => [
     `Example ${index + 1} (…${seed.slice(-4)})`,
     cast,
   ]);
   if (done) rows[rows.length - 1] = ["Your last mission", info.truth.cast];
-  const same = NAMED_SCENARIO.test(scenario_id) ? { scenario_id } : {};
-  const session = await start({ task_type, tier, adaptive, ...same });
+  // The server finds a seed that draws this mission, so that the seed alone plays it again.
+  const same = { path: "ui/swap", query: { keep: scenario_id } };
+  const session = await start(options, NAMED_SCENARIO.test(scenario_id) ? same : {});
   if (!session) return;
   session.deals = rows;
-  for (const box of document.getElementsByName("seed")) box.value = "";
   update();
 });
 

@@ -3,7 +3,7 @@
 import { laneKey, lanesView } from "../compare/lanes.js";
 import { h } from "../lib/dom.js";
 import { fixed, percent } from "../lib/format.js";
-import { get } from "../lib/http.js";
+import { get, persist } from "../lib/http.js";
 import { icon } from "../lib/icons.js";
 import { state, update } from "../lib/store.js";
 import { button } from "../lib/widgets.js";
@@ -11,7 +11,7 @@ import { callOf } from "./moves.js";
 
 export async function loadStory() {
   update({ story: "loading" });
-  const reply = await get("ui/story").catch(() => null);
+  const reply = await persist(() => get("ui/story")).catch(() => null);
   update({ story: reply?.story });
 }
 
@@ -43,7 +43,7 @@ function frequency({ task, lanes }) {
 
 export function storyView() {
   const { story, session } = state;
-  if (!story || (session && !session.begunHere)) return null;
+  if (!story || (session && (session.record || !session.options))) return null;
   const ready = story !== "loading";
   return h(
     "section.story.panel",

@@ -4,25 +4,25 @@ import { lineChart } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import { fixed } from "../lib/format.js";
 import { state } from "../lib/store.js";
-import { badge, button, panel } from "../lib/widgets.js";
-import { autoControls, promptView, recommendation } from "../play/advice.js";
+import { badge, panel } from "../lib/widgets.js";
+import { autoControls, recommendation } from "../play/advice.js";
+import { moveButton } from "../play/gestures.js";
+import { guideView } from "../play/guide.js";
 import { outcome } from "../play/outcome.js";
 import { recorder } from "../play/recorder.js";
+import { resultView } from "../play/result.js";
 import { stats } from "../play/stats.js";
 import { currentTurn } from "../session/frames.js";
 import { canPlay } from "../session/session.js";
-import { availableMoves, chosenSubtask, playRecommended } from "./choices.js";
+import { availableMoves, chosenSubtask, otherSubtask, picked, playRecommended } from "./choices.js";
+import { missionEnding } from "./ending.js";
 import { graphView } from "./graph.js";
 import { callOf, describeMove, stakesLevel } from "./moves.js";
 import { network } from "./network.js";
 import { checkpointsView, oversightView } from "./oversight.js";
+import { budgetLeft } from "./prices.js";
 import { reshuffleView } from "./reshuffle.js";
 
-const ENDINGS = {
-  completed: "Mission over",
-  out_of_budget: "Out of budget",
-  failed: "Mission lost to poison",
-};
 const STAKES = {
   low: { tone: "plain", label: "Low" },
   high: { tone: "warn", icon: "warning", label: "High" },
@@ -31,13 +31,13 @@ const STAKES = {
 
 function figures(frames) {
   const { observation, info } = frames.at(-1);
-  const { graph, budget, budget_used, oversight } = observation;
+  const { graph, budget, oversight } = observation;
   const poison = frames.map(callOf).filter((call) => call?.outcome === "poison");
   const accepted = poison.filter((call) => call.action === "delegate").length;
   const caught = oversight ? oversight.rollbacks.length : poison.length - accepted;
   const poisonings = oversight ? info.metrics?.poisonings : accepted;
   const done = graph.filter(({ status }) => status === "done").length;
-  const left = budget - budget_used;
+  const left = budgetLeft(observation);
   return stats([
     { label: "Subtasks done", value: done, of: graph.length, share: done / graph.length },
     { label: "Budget left", value: left, of: budget, share: left / budget },
@@ -67,30 +67,33 @@ function subtaskView(session, observation) {
     h("h3", h("span.note", `${subtask.id} `), subtask.description),
     badge({ tone: "plain", label: subtask.domain }),
     badge({ ...look, label: `${look.label} stakes ${fixed(subtask.stakes)}` }),
+    badge({ tone: "plain", label: `Budget left ${budgetLeft(observation)}` }),
     uncovered && badge({ tone: "warn", icon: "question", label: "No checkpoint covers it" }),
   );
+}
+
+function acceptButton(session, observation) {
+  const action = canPlay(session) && currentTurn(session)?.advice?.action;
+  const other = action && otherSubtask(session, observation, action);
+  const label = other
+    ? `${picked(session, observation) ? "Select" : "Play it on"} ${other}`
+    : "Play it";
+  return moveButton(label, playRecommended, { key: "A", class: "primary", ready: Boolean(action) });
 }
 
 function controls(session, observation) {
   if (session.mode !== "play")
     return session.mode === "watch" && session.cursor === null && recommendation(session);
   const moves = availableMoves(session, observation).map(({ key, label, hint, play }) =>
-    button([h("span", h("strong", label), h("small", hint))], play, { key, disabled: !play }),
+    moveButton(h("span", h("strong", label), h("small", hint)), play, { key, disabled: !play }),
   );
-  const ready = canPlay(session) && currentTurn(session)?.advice;
-  const accept = button("Play it", playRecommended, {
-    key: "A",
-    class: "primary",
-    "aria-disabled": !ready,
-  });
+  const accept = acceptButton(session, observation);
   return [h("div.moves", moves), recommendation(session, accept, autoControls(session, "P"))];
 }
 
 function theatre(session, frames) {
-  const frame = frames.at(-1);
-  const { observation, done } = frame;
+  const { observation, done } = frames.at(-1);
   const trigger = observation.difficulty_profile.trigger_stakes;
-  const ending = ENDINGS[observation.episode_status] ?? ENDINGS.completed;
   return panel(
     "theatre",
     observation.task_description,
@@ -99,26 +102,21 @@ function theatre(session, frames) {
       ? h("div.subtask", h("h3", "The cast, beside the trust that each slot earned"))
       : subtaskView(session, observation),
     network(session, frames),
+    !done && controls(session, observation),
     observation.oversight && checkpointsView(observation.oversight),
-    done ? outcome(session, frame, ending) : controls(session, observation),
   );
 }
 
 function guide({ oversight, task_type }) {
   const { description } = state.server.tasks.find(({ name }) => name === task_type);
-  const steps = [
+  return [
+    description,
     "Pick a specialist. Who is who is dealt again in every mission.",
     "Delegate, or pay more to verify the result before you build on it.",
     oversight
       ? "Results stay hidden. When a checkpoint fails, recheck upstream work, and finish when you trust it."
       : "Watch the fingerprints: a saboteur is good until the stakes are high.",
   ];
-  return h(
-    "div.guide",
-    h("h3", "How to play"),
-    h("p", description),
-    steps.map((step, index) => h("p", h("b", index + 1), step)),
-  );
 }
 
 function trustOverTime(frames) {
@@ -144,17 +142,23 @@ function trustOverTime(frames) {
 
 export function trustView(session, frames) {
   const frame = frames.at(-1);
+  const { observation, done } = frame;
+  const last = frames.length > 1 && describeMove(frames.at(-2), frame);
   return [
     reshuffleView(session, frame),
     figures(frames),
+    done && outcome(session, frames, missionEnding(frames)),
     h(
       "div.board",
-      theatre(session, frames),
-      recorder(session, frames, describeMove, session.mode === "play" && guide(frame.observation)),
-      graphView(session, frame),
+      h("div.column", !done && resultView(session, frames, last), theatre(session, frames)),
+      h(
+        "div.side.column",
+        guideView(session, frames, guide(observation)),
+        recorder(session, frames, describeMove),
+      ),
+      graphView(session, frames),
       trustOverTime(frames),
     ),
-    frame.observation.oversight && oversightView(session, frame),
-    promptView(session),
+    observation.oversight && oversightView(session, frames),
   ];
 }
