@@ -13,6 +13,7 @@ from sentinel_env.evaluation.endpoint import EndpointError
 from sentinel_env.evaluation.llm import llm_policy
 from sentinel_env.evaluation.llm_settings import LlmSettings
 from sentinel_env.evaluation.runs import Run, play_run
+from support.commands import command
 from support.games import GAMES
 from support.mock_llm import COMPLETION_TOKENS, PROMPT_TOKENS, Answer, completion, mock_llm
 from support.servers import ROOT, clean_environment, free_port
@@ -219,3 +220,14 @@ def test_evaluate_prints_no_score_when_the_endpoint_fails(tmp_path):
         finished = run_evaluate(mock, TMPDIR=str(tmp_path))
     assert (finished.returncode, finished.stdout) == (2, "")
     assert "status 500" in finished.stderr
+
+
+def test_evaluate_says_how_many_calls_it_is_about_to_make(configure, tmp_path):
+    flags = ["--env", "guardrail", "--task", "basic_threat_detection", "--policy", "llm"]
+    flags += ["--save", tmp_path / "saved.jsonl", "--resume", "--episodes"]
+    with mock_llm("allow") as mock:
+        configure(**mock.variables)
+        for episodes, new in ((2, 2), (5, 3)):
+            mock.requests.clear()
+            said = command("evaluate", *flags, episodes).err
+            assert f"About {len(mock.requests)} calls to mock-model for {new} episodes" in said

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from sentinel_env.cli import flags
+from sentinel_env.cli.calls import announce_calls
 from sentinel_env.cli.console import console, progress_bar
 from sentinel_env.cli.coverage import print_coverage
 from sentinel_env.cli.frontier import run_frontier
@@ -129,6 +131,10 @@ def _run_all(
         keep = stack.enter_context(journal(save, runs))
         if kept := sum(map(len, earlier)):
             console(stderr=True).print(f"Resuming after {kept:,} saved episodes.")
+        announce_calls(
+            replace(run, seeds=run.seeds[len(old) :])
+            for run, old in zip(runs, earlier, strict=True)
+        )
         progress = stack.enter_context(progress_bar())
         total = sum(len(run.seeds) for run in runs)
         bar = progress.add_task("Episodes", total=total, completed=kept)

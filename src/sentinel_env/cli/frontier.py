@@ -1,8 +1,10 @@
 """sentinel-env evaluate --frontier."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from sentinel_env.cli.calls import announce_calls
 from sentinel_env.cli.console import interval, number, print_table, progress_bar
 from sentinel_env.core.record import EpisodeRecord
 from sentinel_env.evaluation.charts import save_figure
@@ -21,6 +23,7 @@ from sentinel_env.evaluation.runs import Run, play_run
 def run_frontier(runs: Sequence[Run], path: Path, *, as_json: bool) -> None:
     """Draw the frontier of these runs to `path`, and print its figures."""
     planned = plan_sweeps(runs)
+    announce_calls(replace(run, seeds=range(episode_count([(run, way)]))) for run, way in planned)
     with journal(None, runs, resumable=False) as keep, progress_bar() as progress:
         bar = progress.add_task("Episodes", total=episode_count(planned))
 

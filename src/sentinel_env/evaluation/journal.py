@@ -15,7 +15,7 @@ import orjson
 
 from sentinel_env.core.errors import InvalidInputError
 from sentinel_env.core.fields import clip_text
-from sentinel_env.core.files import json_rows
+from sentinel_env.core.files import Row, json_rows
 from sentinel_env.core.record import EpisodeRecord, parse_record
 from sentinel_env.core.reports import is_stream, naming
 from sentinel_env.evaluation.records import read_records
@@ -40,23 +40,32 @@ def saved_episodes(path: Path | None, runs: Sequence[Run]) -> list[list[EpisodeR
     """Each run's episodes that the file holds. Once all is well, it is made ready to add to."""
     if path is None or is_stream(path) or not path.exists():
         return [[] for _ in runs]
-    whole = _without_torn_line(path.read_bytes())
-    try:
-        text = whole.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InvalidInputError(f"{path}: not a file that --save wrote") from None
     found: dict[str, list[EpisodeRecord]] = defaultdict(list)
-    for place, fields in json_rows(path, text):
+    for place, fields in whole_rows(path):
         each = parse_record(fields, place)
         rules = None if each.tier else each.rules_name  # a tier is among the options
         facts = (each.env, each.rules_version, rules, each.data_digest, each.policy)
         found[_identity(*facts, options=each.options)].append(each)
     saved = [_usable(run, found[_run_identity(run)], path) for run in runs]
+    mend(path)
+    return saved
+
+
+def whole_rows(path: Path) -> Iterator[Row]:
+    """The file's records as JSON, without the start of one that a killed run left."""
+    try:
+        return json_rows(path, _without_torn_line(path.read_bytes()).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InvalidInputError(f"{path}: not a file that --save wrote") from None
+
+
+def mend(path: Path) -> None:
+    """Make the file end with a whole line, so that it can be added to."""
+    whole = _without_torn_line(path.read_bytes())
     with naming(path), path.open("ab") as file:
         file.truncate(len(whole))
         if whole and not whole.endswith(b"\n"):
             file.write(b"\n")
-    return saved
 
 
 def _without_torn_line(content: bytes) -> bytes:
@@ -129,7 +138,7 @@ def journal(save: Path | None, runs: Sequence[Run], *, resumable: bool = True) -
         return
     path = save or _temporary_file()
     try:
-        with _appending(path) as keep:
+        with appending(path) as keep:
             yield keep
     except BaseException:
         if path.is_file() and path.stat().st_size:
@@ -149,7 +158,7 @@ def _temporary_file() -> Path:
 
 
 @contextmanager
-def _appending(path: Path) -> Iterator[Keep]:
+def appending(path: Path) -> Iterator[Keep]:
     with path.open("ab", buffering=0) as file:
 
         def append(record: EpisodeRecord) -> None:

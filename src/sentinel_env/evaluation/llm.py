@@ -3,17 +3,12 @@
 from typing import Any
 
 from sentinel_env.core.policy import Policy, PolicyContext, PolicySpec
+from sentinel_env.core.replies.endings import WASTED as WASTED
 from sentinel_env.core.spec import AnySpec
 from sentinel_env.evaluation.endpoint import Endpoint
 from sentinel_env.evaluation.llm_settings import LlmSettings, settings_from_environment
 
 Messages = list[dict[str, str]]
-
-# Why a reply is a wasted move whatever it holds, by how it ended.
-WASTED = {
-    "cut_off": "the reply was cut off at the token limit",
-    "filtered": "a content filter refused the prompt or the reply",
-}
 
 
 def chat_messages(

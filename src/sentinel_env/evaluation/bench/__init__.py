@@ -1,0 +1,1 @@
+"""`bench`: one fixed suite for any model, its report, and comparing two runs."""
