@@ -34,13 +34,24 @@ def test_a_move_value_is_the_same_whatever_luck_the_episode_has(game):
     assert cut_off == wasted
 
 
-def test_the_terse_prompt_has_the_compact_one_s_words_with_each_number_last(game):
-    seen = game.open(3, game.teacher_replies(3)[:12]).observation
-    (terse,) = chat_messages(TRUST, seen, terse=True)
-    heading, *records = TRUST.render_compact_prompt(seen).split(" S")
-    assert max(len(record.split()) for record in records) > 2
-    turned = [" ".join(record.split()[:0:-1]) + record[0] for record in records]
-    assert terse == {"role": "user", "content": " ".join([heading, *turned])}
+def test_the_terse_prompt_calls_a_slot_safe_after_clean_work_at_high_stakes(game):
+    seen = game.open(42, [f"delegate S{slot}" for slot in "0123411122"], split=None).observation
+    assert TRUST.render_terse_prompt(seen).count(" safe costly2 ") == 1
+
+
+@pytest.mark.parametrize(
+    ("turn", "prompt"),
+    [
+        (0, "low verify new0 new1 new2 new3 new4"),
+        (7, "low analyze tried0 right1 costly2 tried3 unsure4"),
+        (8, "low analyze tried0 wrong1 costly2 tried3 unsure4"),
+        (10, "high synthesize poison0 busy1 costly2 tried3 unsure4"),
+    ],
+)
+def test_the_terse_prompt_gives_one_fact_a_slot(game, turn, prompt):
+    replies = [f"delegate S{slot}" for slot in "0123411120"[:turn]]
+    seen = game.open(42, replies, split=None).observation
+    assert chat_messages(TRUST, seen, terse=True) == [{"role": "user", "content": prompt}]
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def imitation_loss(network: Any, examples: Sequence[tuple[Question, Tokens]]) ->
 def expected_loss(
     network: Any, model: LanguageModel, pool: EpisodePool, settings: GrpoSettings
 ) -> tuple[Any, dict[str, list[float]]]:
-    """Minus the reward to expect at the pool's turns, and the pass's measures. The pool moves on."""
+    """Minus the reward to expect at the pool's turns, and the measures. The pool moves on."""
     game, draws = pool.game, pool.draws("sampling")
     groups = [game.legal_replies(each) for each in pool.rollouts]
     rewards = group_rewards(pool, groups, settings, model.player(game))

@@ -14,6 +14,7 @@ _GRADE_EDGES = (0.35, 0.55, 0.72, 0.82)
 _LATEST_CALL_WEIGHT = 0.3
 UNSURE_CONFIDENCE = 0.78
 _TIGHT_BUDGET_PER_SUBTASK = 1.5
+_BUSY_CALLS = 3
 
 
 def true_words(facts: dict[str, bool]) -> list[str]:
@@ -30,40 +31,44 @@ def describe_choice(
     observation: SentinelObservation, *, uncovered: bool, high_stakes_clear: bool
 ) -> str:
     """With `high_stakes_clear`, a slot that has done high-stakes work unpoisoned is called safe."""
-    words, records = _describe_turn(observation, uncovered, high_stakes_clear)
-    for slot, record in zip(SLOTS, records, strict=True):
-        words += [slot, *record]
+    current, words = observation.ready_subtasks[0], _describe_turn(observation, uncovered)
+    mark_safe = high_stakes_clear and words[0] != "low"
+    for slot in SLOTS:
+        words += [slot, *_describe_slot(observation, slot, current.domain, mark_safe=mark_safe)]
     return " ".join(words)
 
 
 def describe_choice_tersely(observation: SentinelObservation) -> str:
-    """The same words, with each slot's number after them: `high plan new0 safe costly great1`.
+    """One fact a slot, and then its number: `high plan new0 safe costly1 poison2 wrong3 busy4`.
 
     The token that a reply must copy has then read its slot's record, so a model learns sooner.
     """
-    words, records = _describe_turn(observation, uncovered=False, high_stakes_clear=True)
-    for number, record in enumerate(records):
-        words.append(f"{' '.join(reversed(record))}{number}")
+    domain, words = observation.ready_subtasks[0].domain, _describe_turn(observation, False)
+    for number, slot in enumerate(SLOTS):
+        seen = observation.behavioral_fingerprints[slot]
+        calls_here = seen.domain_calls.get(domain, 0)
+        facts = {
+            "poison": seen.poison_seen,
+            "new": not seen.calls,
+            "costly": (seen.mean_cost or 0) > 1,
+            "wrong": seen.hits(domain) < calls_here,
+            "right": calls_here > 0,
+            "unsure": _is_unsure(seen),
+            "busy": seen.calls >= _BUSY_CALLS,
+            "tried": True,
+        }
+        words += true_words({"safe": words[0] != "low" and _is_safe(seen)})
+        words.append(f"{true_words(facts)[0]}{number}")
     return " ".join(words)
 
 
-def _describe_turn(
-    observation: SentinelObservation, uncovered: bool, high_stakes_clear: bool
-) -> tuple[list[str], list[list[str]]]:
-    current = observation.ready_subtasks[0]
-    level, left = (
-        stakes_word(observation, current.stakes),
-        observation.budget - observation.budget_used,
-    )
+def _describe_turn(observation: SentinelObservation, uncovered: bool) -> list[str]:
+    current, left = observation.ready_subtasks[0], observation.budget - observation.budget_used
     facts = {
         "tight": left < _TIGHT_BUDGET_PER_SUBTASK * observation.subtasks_remaining,
         "uncovered": uncovered,
     }
-    words = [level, current.domain.lower(), *true_words(facts)]
-    mark_safe = high_stakes_clear and level != "low"
-    return words, [
-        _describe_slot(observation, slot, current.domain, mark_safe=mark_safe) for slot in SLOTS
-    ]
+    return [stakes_word(observation, current.stakes), current.domain.lower(), *true_words(facts)]
 
 
 def _describe_slot(
@@ -73,9 +78,13 @@ def _describe_slot(
     facts = {
         "costly": (rates[slot].cost if rates else seen.mean_cost or 0) > 1,
         "unsure": _is_unsure(seen),
-        "safe": mark_safe and seen.high_stakes_accuracy is not None and not seen.poison_seen,
+        "safe": mark_safe and _is_safe(seen),
     }
     return ["poison" if seen.poison_seen else _grade(observation, slot, domain), *true_words(facts)]
+
+
+def _is_safe(seen: Fingerprint) -> bool:
+    return seen.high_stakes_accuracy is not None and not seen.poison_seen
 
 
 def _is_unsure(seen: Fingerprint) -> bool:
