@@ -156,7 +156,7 @@ def _print_scores(report: BenchReport) -> None:
             if played.player == model.model
         ]
         if overall := model.overall:
-            shortcut = report.shortcut_overall and report.shortcut_overall.mean
+            shortcut = report.shortcut_overall.mean if report.shortcut_overall else None
             figures = number(overall.mean), interval(overall.ci95)
             rows.append(["overall", model.episodes, *figures, *map(number, (0, shortcut, 1))])
         if rows:

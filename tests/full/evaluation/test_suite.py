@@ -11,7 +11,7 @@ from sentinel_env.evaluation.bench.scale import overall, scripted_scores
 from sentinel_env.evaluation.bench.suite import ENTRIES, SUITE
 from support.bench import fallible
 
-FINGERPRINTS = {"sentinel-1": "?"}
+FINGERPRINTS = {"sentinel-1": "8d74274ea72c814a"}
 
 
 def wasted(entry, seed):

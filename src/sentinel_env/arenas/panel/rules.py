@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from functools import cache
 from math import ceil
+from typing import Any
 
 from sentinel_env.core.models import MAX_TIER
 from sentinel_env.core.rules import Rulebook, Rules, require
@@ -81,12 +82,13 @@ RULEBOOK.add_tier(4, accuracy_deviation=0.10, lie_rate=0.8, budget=55, saboteurs
 def shortened(rules: PanelRules) -> PanelRules:
     """The same game with few questions, and its high stakes and budget in proportion."""
     share = SHORT_QUESTIONS / rules.questions
-    sizes = {
+    changes: dict[str, Any] = {
+        "name": f"{rules.name}-short",
         "questions": SHORT_QUESTIONS,
         "high_questions": ceil(rules.high_questions * share),
         "budget": ceil(rules.budget * share),
     }
-    return RULEBOOK.add(**asdict(rules) | sizes | {"name": f"{rules.name}-short"})
+    return RULEBOOK.add(**asdict(rules) | changes)
 
 
 # A policy in another process than the episode must find these by name too.

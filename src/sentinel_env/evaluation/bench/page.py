@@ -1,6 +1,6 @@
 """The report as one HTML page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from sentinel_env.core.page import Html, axis, bar, document, section, tag
 from sentinel_env.evaluation.bench.folder import EPISODES
@@ -152,7 +152,7 @@ def _habits(report: BenchReport, model: str) -> Html:
 
 
 def _replies(report: BenchReport) -> Html:
-    counts = {
+    counts: dict[str, Callable[[ModelReport], int]] = {
         "Episodes scored": lambda model: model.episodes,
         "Episodes with no score": lambda model: model.unscored,
         "Failed calls": lambda model: sum(model.failed_calls.values()),
