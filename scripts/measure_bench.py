@@ -30,7 +30,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.bench import at_random, fallible, honest, scripted_run, sessions_of
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
-PICTURE = {"width": 1080, "height": 560}
+PICTURE = {"width": 1080, "height": 625}
 app = new_app(__doc__)
 
 
@@ -115,7 +115,7 @@ def picture(output: Path = Path("runs/bench-picture/bench.png")) -> None:
     from support.browser import chromium, clean_page
 
     players = {
-        f"scripted/{share:.0%}-random-moves": partial(fallible, share=share) for share in (0.1, 0.3)
+        f"scripted/{share:.0%}-random": partial(fallible, share=share) for share in (0.1, 0.3)
     }
     html = render(build_report(ENTRIES, scripted_run(ENTRIES, players), {}))
     write_file(Path("runs/bench-picture/report.html"), html)

@@ -28,7 +28,7 @@ class Notes:
         self.rules, self.step = rules, -1
         self.standing = {kind: {} for kind in _STANDING}
         self.described, self.statuses, self.calls = {}, {}, []
-        self.current, self.others = None, []
+        self.current, self.others, self.why_wasted = None, [], None
 
     def hear(self, message):
         self.step += 1
@@ -43,8 +43,11 @@ class Notes:
             elif re.fullmatch(f"{_STATUS}(, {_STATUS})*", line):
                 self.changes = dict(each.split() for each in line.split(", "))
                 self.statuses |= self.changes
-            elif re.match(r"\S+ was faulty|Your last reply was wasted", line):
-                self.events.append(line.replace("last reply", "last move"))
+            elif line.startswith("Your last reply was wasted"):
+                self.why_wasted = line.partition(": ")[2] or self.why_wasted
+                self.events.append(f"Your last move was wasted: {self.why_wasted}")
+            elif re.match(r"\S+ was faulty", line):
+                self.events.append(line)
             else:
                 self._hear_labelled(*line.partition(": ")[::2])
 

@@ -93,3 +93,10 @@ def test_a_policy_that_reads_only_the_conversation_makes_the_same_moves(name, ti
         subtask = move.subtask_id or notes.current
         news = session.reply(SPEC.describe_move(move))
     assert len(session.calls) > 20
+
+
+def test_a_run_of_wasted_replies_is_told_its_cause_once():
+    session = TextSession(SPEC, {"task": "task3", "seed": 0})
+    told = [session.reply(reply) for reply in ("Hmm.", "Hmm.", "delegate S0", "Hmm.")]
+    assert ["was wasted" in each for each in told] == [True, True, False, True]
+    assert ["names no action" in each for each in told] == [True, False, False, True]

@@ -60,6 +60,7 @@ class Scene:
 
 
 def wasted_reply(observation: Observation) -> Section:
-    """Return the section that says why the last reply was wasted, if it was."""
+    """Return the section on a wasted reply. A run of them with one cause is told the cause once."""
     error = observation.last_action_error
-    return Section({observation.step_count: error and f"Your last reply was wasted: {error}"})
+    lines = {observation.step_count: error and "Your last reply was wasted", "cause": error}
+    return Section(lines, separator=": ")

@@ -6,12 +6,12 @@ import json
 from sentinel_env.core.environment import Environment
 from sentinel_env.core.play import play
 from sentinel_env.core.text_session import TextSession
-from sentinel_env.evaluation.bench.cost import cost, total
+from sentinel_env.evaluation.bench.cost import billed_tokens, cost, total
 from sentinel_env.evaluation.bench.scale import overall, scripted_scores
 from sentinel_env.evaluation.bench.suite import ENTRIES, SUITE
 from support.bench import fallible
 
-FINGERPRINTS = {"sentinel-1": "8d74274ea72c814a"}
+FINGERPRINTS = {"sentinel-1": "6f27a3a3e8a92760"}
 
 
 def wasted(entry, seed):
@@ -29,6 +29,10 @@ def test_no_model_can_make_more_than_five_thousand_calls():
 
 def test_the_estimate_is_within_fifteen_million_tokens():
     assert total([cost(entry, entry.episodes) for entry in ENTRIES]).tokens <= 15_000_000
+
+
+def test_so_is_a_model_that_never_writes_a_move():
+    assert sum(billed_tokens(wasted(entry, 0)) * entry.episodes for entry in ENTRIES) <= 15_000_000
 
 
 def test_a_player_that_slips_is_measured_to_within_four_hundredths():
