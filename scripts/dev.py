@@ -24,7 +24,7 @@ CLIENTS = {
     "openenv-core-0.2.3": ["openenv-core==0.2.3", "-e", ".[openenv-core]"],
     "openenv-core-0.3.0": ["openenv-core==0.3.0", "-e", ".[openenv-core]"],
     "openenv-0.10": ["-e", ".[openenv]"],
-    "inspect": ["-e", ".[inspect]"],
+    "inspect": ["-e", ".[inspect]"],  # it cannot have the pinned matplotlib
     "mcp-2": ["mcp>=2,<3"],
     "verifiers": ["-e", ".[verifiers]"],
 }

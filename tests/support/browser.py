@@ -69,7 +69,8 @@ def expect_step(page, step):
 def expect_settled(page):
     """The page ignores a move that follows another as closely as a double click."""
     expect(page.locator("dialog")).to_have_count(0)
-    page.evaluate("new Promise(requestAnimationFrame)")  # what has changed is drawn on a frame
+    # What has changed is drawn on a frame.
+    page.locator(":root").evaluate("() => new Promise(requestAnimationFrame)")
     expect(page.locator(".toolbar[data-session]:not([data-settling])")).to_be_attached()
 
 

@@ -269,6 +269,10 @@ def test_a_token_tree_gives_the_chances_of_reading_each_reply_alone(asked):
 
 def test_a_token_tree_plays_as_greedy_decoding_among_legal_replies_does(asked):
     model, questions = asked
+    with torch.no_grad():  # the untrained model gives every prompt the same reply
+        for name, weights in model.network.named_parameters():
+            if "lora_B" in name:
+                weights.normal_()
     prompts, allowed = zip(*questions, strict=True)
     expected = [reply for (reply,) in model.sample(prompts, allowed=allowed)]
     found = dict(greedy_replies(model.network, questions))
