@@ -70,7 +70,11 @@ def _habit(turn: EpistemicTurn, key: AnswerKey) -> str | None:
     if turn.action is None or verdict not in RIGHT_VERDICTS:
         return _HABITS.get(verdict, _HABITS["wrong"])
     if terms.get("kind", 1) < 1:
-        return "misnames the challenge" if key.answers else "says unknown for the wrong reason"
+        return (
+            "names the challenge wrongly, or not at all"
+            if key.answers
+            else "says unknown for the wrong reason"
+        )
     if terms.get("evidence", 1) < 1:
         return "does not cite exactly the deciding statements"
     confidence = read_decision(turn.action.response).confidence
