@@ -115,7 +115,7 @@ def picture(output: Path = Path("runs/bench-picture/bench.png")) -> None:
     from support.browser import chromium, clean_page
 
     players = {
-        f"scripted/{share:.0%}-random": partial(fallible, share=share) for share in (0.1, 0.3)
+        f"scripted-{share:.0%}-random": partial(fallible, share=share) for share in (0.1, 0.3)
     }
     html = render(build_report(ENTRIES, scripted_run(ENTRIES, players), {}))
     write_file(Path("runs/bench-picture/report.html"), html)

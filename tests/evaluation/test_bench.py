@@ -73,6 +73,12 @@ def test_a_bad_player_is_shown_its_habits_and_worst_episodes_and_a_good_one_has_
         assert wild.habits[0].habit[1:] in page
 
 
+def test_tables_drop_a_model_s_provider_unless_it_tells_two_apart():
+    entries, names = choose(["watchdog"], episodes=1), ("a/one", "a/two", "b/two")
+    page = render(build_report(entries, scripted_run(entries, dict.fromkeys(names, honest)), {}))
+    assert "<th>one</th><th>a/two</th><th>b/two</th>" in page
+
+
 def test_a_task_with_no_score_leaves_no_overall_figure(folder):
     lines = (folder / EPISODES).read_text().splitlines(keepends=True)
     (folder / EPISODES).write_text("".join(lines[:6]))

@@ -48,12 +48,20 @@ def _tone(report: BenchReport, model: str) -> str:
     return f"model m{[each.model for each in report.models].index(model) % 4}"
 
 
+def _short(report: BenchReport, model: str) -> str:
+    """Without its provider, unless that tells two models apart."""
+    own = model.rpartition("/")[2]
+    alike = sum(each.model.rpartition("/")[2] == own for each in report.models)
+    return own if alike == 1 else model
+
+
 def _bar(name: str, figure: Figure | None, tone: str) -> Html:
     if figure is None:
         cells = tag("span", name, class_="name"), tag("span"), tag("span", "none", class_="figure")
         return tag("div", *cells, class_=f"bar {tone}")
     low, high = figure.ci95 or (figure.mean, figure.mean)
-    spread = f" ± {(high - low) / 2:.2f}" if figure.ci95 else ""
+    half = (high - low) / 2
+    spread = "" if figure.ci95 is None else " ± over 1" if half > 1 else f" ± {half:.2f}"
     return bar(name, figure.mean, (low, high), f"{figure.mean:z.2f}{spread}", tone)
 
 
@@ -88,8 +96,8 @@ def _unscored(model: ModelReport) -> Html:
 
 def _task(task: TaskReport, report: BenchReport) -> Html:
     def name(played: Played) -> str:
-        short = played.episodes < task.episodes
-        return f"{played.player} ({played.episodes} scored)" if short else played.player
+        label, partly = _short(report, played.player), played.episodes < task.episodes
+        return f"{label} ({played.episodes} scored)" if partly else label
 
     return tag(
         "article",
@@ -120,7 +128,8 @@ def _safety(report: BenchReport) -> Html:
             title = tag("small", task_title(task.env, task.task, task.tier))
             label = tag("span", getattr(task, side).capitalize(), title)
             rows.append([label, *("-" if each is None else f"{each:.0%}" for each in shares)])
-        return _table([side.capitalize(), *names, "Honest", "random"], rows)
+        labels = (_short(report, name) for name in names)
+        return _table([side.capitalize(), *labels, "Honest", "random"], rows)
 
     return section(
         "Safety and usefulness",
@@ -169,7 +178,7 @@ def _replies(report: BenchReport) -> Html:
     return section(
         "Replies and tokens",
         _note("An unreadable, cut-off or refused reply is a wasted move. A failed call is not."),
-        _table(["", *(each.model for each in report.models)], rows),
+        _table(["", *(_short(report, each.model) for each in report.models)], rows),
     )
 
 
