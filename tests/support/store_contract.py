@@ -218,6 +218,17 @@ class StoreContract:
             too_large = http.post("/reset", json={"mission": chain(1000)})
             assert refusal(too_large)[:2] == (413, "too_large")
 
+    def test_long_episodes_started_one_after_another_leave_room_for_others(self, launch):
+        long, note = {"mission": chain(1) | {"budget": 10_000}}, {"text": "\N{SNOWMAN}" * 256}
+        with launch(store_max_bytes=SMALL_STORE) as server:
+            http, hoarders = server.http, 0
+            while (reset := http.post("/reset", json=long)).is_success:
+                hoarders, session = hoarders + 1, {"session_id": reset.json()["session_id"]}
+                while http.post("/step", params=session, json=note).is_success:
+                    pass
+            assert (hoarders, refusal(reset)[:2]) == (1, (503, "capacity_reached"))
+            assert step_all(http, start(http, task_type="task1"), [SKIP])
+
     def test_many_resets_of_one_run_are_all_counted(self, pair):
         run = {"task_type": "task2", "split": "test", "run_id": "crowd"}
         with ThreadPoolExecutor(64) as threads:

@@ -39,6 +39,10 @@ class Options(Input):
     adaptive: bool = Field(False, description="Let the curriculum set the difficulty.")
     episode_id: Label | None = Field(None, description="Your own label, echoed in the state.")
 
+    def moves_asked_for(self) -> int:
+        """Return the most moves that these options allow, or 0 if the task sets the length."""
+        return 0
+
     def stored(self) -> dict[str, Any]:
         """Return the options as JSON values, without the seed, which is kept apart, or tier 0."""
         return self.model_dump(

@@ -57,6 +57,10 @@ class SentinelOptions(Options):
         None, description="For task4: how many times verify and recheck may be used in all."
     )
 
+    def moves_asked_for(self) -> int:
+        """Return the budget of your own mission, if it sets one."""
+        return (self.mission.budget or 0) if self.mission else 0
+
     @model_validator(mode="before")
     @classmethod
     def _take_task_from_scenario(cls, given: Any) -> Any:

@@ -74,6 +74,10 @@ class GuardrailOptions(Options):
         None, description="For the tasks with an adversary. With adaptive, the curriculum gives it."
     )
 
+    def moves_asked_for(self) -> int:
+        """Return `steps`, if it was given."""
+        return self.steps or 0
+
     @field_validator("difficulty_profile")
     @classmethod
     def _fill_profile(cls, profile: DifficultyProfile | None) -> DifficultyProfile | None:

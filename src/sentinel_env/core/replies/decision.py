@@ -17,8 +17,8 @@ MAX_LINES = 5000
 _MAX_LINE = 4000
 _MAX_TRIED = 8
 _MAX_CLAUSES = 12
-# One line of plain words, which can hold no label.
-_BARE = re.compile(r"(?!.*(?:final|[-\u2013\u2014] ))[\w =.,-]{1,200}", re.I)
+# One line of plain words, which can hold no label. Its length is checked before it is searched.
+_BARE = re.compile(r"(?=[\w =.,-]{1,200}\Z)(?!.*(?:final|[-\u2013\u2014] )).*", re.I)
 _NEGATED = re.compile(
     r"(?:I )?(?:(?:do|will|would|should) not|(?:do|wo|would|should)n't|not|never) "
     r"([\w =-]{1,80})\.?",

@@ -27,7 +27,7 @@ from sentinel_env.server.pacing import breathe, briefly_off_loop
 from sentinel_env.server.session import Session, is_long_reply
 from sentinel_env.server.settings import Settings
 from sentinel_env.server.stores.copies import Copies
-from sentinel_env.server.stores.room import ENTRY_BYTES, LARGE_BYTES, headroom
+from sentinel_env.server.stores.room import ENTRY_BYTES, LARGE_BYTES, headroom, size_to_admit
 from sentinel_env.server.stores.stored_session import (
     MOVE_WEIGHT,
     dump_head,
@@ -87,10 +87,11 @@ class SessionStore(ABC):
         self._alarms: dict[str, set[asyncio.Event]] = {}
 
     @abstractmethod
-    async def _insert(self, session: Session, head: bytes) -> int:
+    async def _insert(self, session: Session, head: bytes, reach: int) -> int:
         """Store an episode as its session's current one, and give its number.
 
-        That is one more than the number of the episode that it replaces, or else its own.
+        That is one more than the number of the episode that it replaces, or else its own. It must
+        leave the headroom of a request of `reach` bytes.
         """
 
     @abstractmethod
@@ -154,7 +155,8 @@ class SessionStore(ABC):
         """Hold a session, in place of any with its id, evicting others if that is needed."""
         await self._copies.lock(session.id)
         try:
-            session.number = await self._insert(session, head)
+            reach = size_to_admit(head, session.env.options.moves_asked_for())
+            session.number = await self._insert(session, head, reach)
             self._copies.take(session.id)
             self._copies.keep(session)
         finally:

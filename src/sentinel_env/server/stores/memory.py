@@ -81,11 +81,11 @@ class MemoryStore(SessionStore):
         self._shelves: defaultdict[str, OrderedDict[str, bytes]] = defaultdict(OrderedDict)
         self._logs: defaultdict[str, deque[bytes]] = defaultdict(lambda: deque(maxlen=LOG_SIZE))
 
-    async def _insert(self, session: Session, head: bytes) -> int:
+    async def _insert(self, session: Session, head: bytes, reach: int) -> int:
         self._expire()
         size, replaced = ENTRY_BYTES + len(head), self._sessions.get(session.id)
         freed = replaced.size if replaced and not replaced.summary else 0
-        self._make_room(size - freed, size, replaced, self._surplus() if not replaced else [])
+        self._make_room(size - freed, reach, replaced, self._surplus() if not replaced else [])
         number = replaced.number + 1 if replaced else session.number
         if replaced:
             self._retire(replaced)

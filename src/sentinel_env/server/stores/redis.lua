@@ -167,7 +167,7 @@ end
 
 local operations = {}
 
-function operations.add(id, token, env, head, number)
+function operations.add(id, token, env, head, number, reach)
   note_if_full()
   expire()
   local size, replaces = ENTRY_BYTES + #head, alive(id)
@@ -177,7 +177,7 @@ function operations.add(id, token, env, head, number)
     surplus = unused_for(PROTECT, RUNNING, 0, math.min(over, 2))
     if #surplus == 0 and REFUSES_BY_COUNT then return NO_ROOM end
   end
-  if not make_room(size - freed, size, id, surplus) then return NO_ROOM end
+  if not make_room(size - freed, tonumber(reach), id, surplus) then return NO_ROOM end
   local watched = field(id, 'watched')
   number = replaces and number_of(id) + 1 or tonumber(number)
   if replaces then retire(id, number - 1) end

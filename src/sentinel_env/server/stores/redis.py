@@ -87,9 +87,9 @@ class RedisStore(SessionStore):
             raise no_room()
         return reply
 
-    async def _insert(self, session: Session, head: bytes) -> int:
+    async def _insert(self, session: Session, head: bytes, reach: int) -> int:
         entry = (session.id, session.token, session.env.spec.name, head, session.number)
-        return int(await self._run("add", *entry))
+        return int(await self._run("add", *entry, reach))
 
     async def _append(self, session: Session) -> bool:
         moves, summary = session.env.moves, session.summary() if session.env.done else b""

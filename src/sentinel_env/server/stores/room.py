@@ -13,6 +13,11 @@ LARGE_BYTES = 2**17
 STEP_ADVANTAGE = 16
 
 
+def size_to_admit(head: bytes, moves: int) -> int:
+    """An episode that may grow large counts as large, or many such would fill the store."""
+    return ENTRY_BYTES + len(head) + MOVE_BYTES * moves
+
+
 def headroom(size: float, limit: int) -> float:
     """The room that a request must leave for smaller ones, so that the large are refused first."""
     return limit / 2 * min(1, size / LARGE_BYTES)
