@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from sentinel_env.core.models import Outcome
-from sentinel_env.core.screen import Screen, Step
+
+if TYPE_CHECKING:
+    from sentinel_env.core.screen import Screen, Step
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Dashboard:
     toolbar_options: tuple[str, ...] = ()
     first_episode: Mapping[str, Any] = field(default_factory=dict)
     kept_on_swap: str | None = None
-    screen: Callable[[Step[Any]], Screen] | None = None
+    screen: "Callable[[Step[Any]], Screen] | None" = None
     read_form: Callable[[Mapping[str, str]], Mapping[str, Any]] = dict
     words: Mapping[str, str] = field(default_factory=dict)
     constants: Mapping[str, float] = field(default_factory=dict)
