@@ -99,3 +99,18 @@ def test_a_long_body_is_parsed_without_collections_and_leaves_the_collector_on()
     with pytest.raises(InvalidInputError):
         decode_object(body[:-1])
     assert gc.isenabled()
+
+
+@pytest.mark.parametrize(("moves", "kept"), [(999, 0), (1000, 1)])
+def test_a_client_that_leaves_costs_no_replay_and_only_a_finished_episode_stays(moves, kept):
+    async def leave():
+        service = new_service(cache_max_bytes=0)
+        session = (await service.reset({"mission": chain(1) | {"budget": 1000}}))["session_id"]
+        for _ in range(moves):
+            await service.step(session, {"text": "hm"})
+        await service.reset({})
+        with pytest.raises(StopIteration):  # it ended without once giving way
+            service.release(session).send(None)
+        return await service.store.count()
+
+    assert asyncio.run(leave()) == 1 + kept

@@ -158,9 +158,9 @@ class EnvService:
 
     async def release(self, session_id: str) -> None:
         """A client has left: free an unfinished episode, and leave finished ones readable."""
-        session = await self.session(session_id)
-        if not session.env.done:
-            await self.store.remove(session.id, earlier=False)
+        current, finished = await self.store.summaries(self.spec, session_id)
+        if not finished or orjson.loads(finished[-1])["episode"] != current:
+            await self.store.remove(session_id, earlier=False)
 
 
 def _bulk(options: dict[str, Any]) -> int:

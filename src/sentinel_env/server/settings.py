@@ -78,7 +78,8 @@ class Settings(BaseSettings):
     path_prefix: Annotated[str, AfterValidator(_rooted)] = ""
     session_grace_seconds: float = Field(15, ge=0, le=10**8)
     store_max_bytes: int = Field(2**28, ge=2**16, le=2**50)
-    cache_max_bytes: int = Field(2**28, ge=0, le=2**50)
+    # Enough for session_max_active episodes. With less, clients in turn would each cost a replay.
+    cache_max_bytes: int = Field(2**29, ge=0, le=2**50)
     send_timeout_seconds: float = Field(60, gt=0, le=10**8)
 
     @property
